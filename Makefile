@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint docs
 
 run: .venv/.app
 	$(BIN)/shrinklab $(OPTIONS)
@@ -9,10 +9,18 @@ run: .venv/.app
 test: .venv/.dev
 	$(BIN)/pytest $(OPTIONS)
 
-lint: .venv/.dev
+lint: .venv/.dev .typing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/.dev
+	$(BIN)/python -m tests.project.link_keys
+
+# mypy and editors find a package by its folder's name.
+.typing:
+	mkdir $@
+	ln -s .. $@/shrinklab
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

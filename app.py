@@ -1,43 +1,29 @@
 """Shrinklab's navigation. Run it with `streamlit run app.py`."""
 
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
 
-from ui import startup
-
-# Beside a folder named plain `pages`, Streamlit meets the first deep link with "Page not found".
-COURSE = {
-    "Learn": {
-        "learn/norms": "1. Norms and priors",
-        "learn/geometry": "2. Geometry",
-        "learn/soft_threshold": "3. Soft threshold",
-        "learn/descent": "4. Coordinate descent",
-        "learn/grouping": "5. Grouping",
-    },
-    "Fit": {
-        "fit/data": "1. Data",
-        "fit/path": "2. Coefficient path",
-        "fit/cross_validation": "3. Cross-validation",
-        "fit/stability": "4. Stability",
-        "fit/model": "5. Model",
-    },
-    "Lab": {
-        "lab/bias_variance": "Bias and variance",
-        "lab/pitfalls": "Pitfalls",
-        "lab/solvers": "Solvers",
-    },
-}
+from shrinklab.pages import PAGES, Page
+from shrinklab.ui import server, startup
 
 
-def page(script: str, title: str) -> st.Page:
-    address = Path(script).name.replace("_", "-")
-    return st.Page(f"app_pages/{script}.py", title=title, url_path=address)
+def show(page: Page) -> None:
+    shell = startup.load_shell()
+    shell(page.address, page.module("view").View, page.module("page").show)
 
 
-startup.dress_page()
-sections = {"": [st.Page("app_pages/start/home.py", title="Home", default=True)]}
-for section, pages in COURSE.items():
-    sections[section] = [page(script, title) for script, title in pages.items()]
-current = st.navigation(sections, position="hidden" if st.context.is_embedded else "top")
-startup.load_shell()(current)
+def main() -> None:
+    startup.dress_page()
+    pages = st.session_state["pages"] = {}
+    sections: dict[str, list[st.Page]] = {}
+    for page in PAGES:
+        pages[page.address] = st.Page(
+            partial(show, page), title=page.title, url_path=page.address, default=page is PAGES[0]
+        )
+        sections.setdefault(page.section, []).append(pages[page.address])
+    st.navigation(sections, position="hidden" if st.context.is_embedded else "top").run()
+
+
+# Given a function, Streamlit does not take the folder `pages` for a set of scripts.
+app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)

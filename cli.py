@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
-    from analysis.model import Model
-    from analysis.study import LamChoice, Settings
-    from datasets import Table
+    from shrinklab.analysis.model import Model
+    from shrinklab.analysis.spec import LamChoice, Spec
+    from shrinklab.datasets import Table
 
 HERE = Path(__file__).resolve().parent
 BAD_INPUT = 2
@@ -32,15 +32,13 @@ ROLE_OPTIONS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    # Installed, this file is shrinklab.cli; the app's packages import each other by short names.
-    sys.path.insert(0, str(HERE))
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
         return 0
     if arguments[:1] == ["fit"]:
-        return fit(fit_parser().parse_args(arguments[1:]))
+        return fit(arguments[1:])
     if arguments == ["compile"]:
-        from analysis.warm import compile_all
+        from shrinklab.pages.warm import compile_all
 
         compile_all()
         return 0
@@ -63,7 +61,7 @@ def open_app(options: list[str]) -> int:
     from streamlit.web import cli
 
     try:
-        from datasets import LIMITS
+        from shrinklab.datasets import LIMITS
     except ValueError as error:
         refuse(str(error))
     upload_limit = f"--server.maxUploadSize={LIMITS.file_mb}"
@@ -86,6 +84,8 @@ def strength(text: str) -> "LamChoice":
 
 
 def fit_parser() -> Parser:
+    from shrinklab.analysis.reading_options import add_reading_arguments
+
     parser = Parser(prog="shrinklab fit", description="Fit a CSV, TSV or Excel file.")
     add = parser.add_argument
     add("file", type=Path, metavar="FILE")
@@ -110,12 +110,7 @@ def fit_parser() -> Parser:
     add("--hold-out-column", metavar="COL", help="score on the rows that this column marks")
     parser.add_argument("--hold-out-value", metavar="VALUE", help="the mark (default: guessed)")
 
-    add = parser.add_argument_group("reading (each is worked out by default)").add_argument
-    add("--separator", metavar="CHAR", help="one character, or tab")
-    add("--header-row", type=int, metavar="LINE", help="from 1; 0 if there is no header")
-    add("--encoding", metavar="NAME")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
-    add("--sheet", metavar="NAME")
+    add_reading_arguments(parser)
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
@@ -127,19 +122,20 @@ def fit_parser() -> Parser:
     return parser
 
 
-def fit(options: argparse.Namespace) -> int:
+def fit(arguments: list[str]) -> int:
     try:
-        from analysis.model import Model
-        from analysis.study import Study
-        from datasets import DataError
-        from solvers import InputError
+        from shrinklab.analysis.model import Model
+        from shrinklab.analysis.study import Study
+        from shrinklab.datasets import DataError
+        from shrinklab.solvers import InputError
     except ValueError as error:  # a limit that the host has mistyped
         refuse(str(error))
 
+    options = fit_parser().parse_args(arguments)
     check_outputs(options)
     try:
         table = read(options)
-        study = Study(table, settings_of(options, table))
+        study = Study(table, spec_of(options, table))
         model = Model(study, study.resolve(options.lam))
         notes = notes_on(model)
         write_outputs(options, model)
@@ -152,24 +148,19 @@ def fit(options: argparse.Namespace) -> int:
 
 
 def read(options: argparse.Namespace) -> "Table":
-    from datasets import LIMITS, ReadOptions, read_table
+    from shrinklab.analysis.reading_options import read_options
+    from shrinklab.datasets import LIMITS, read_table
 
     LIMITS.check_bytes(options.file.stat().st_size)
     with options.file.open("rb") as file:
         data = file.read(LIMITS.file_bytes + 1)  # a pipe has no size to check
-    separator = "\t" if options.separator in ("tab", "\\t") else options.separator
-    how = ReadOptions(
-        separator, options.header_row, options.encoding, options.sheet, options.decimal
-    )
-    return read_table(data, options.file.name, how)
+    return read_table(data, options.file.name, read_options(options))
 
 
-def settings_of(options: argparse.Namespace, table: "Table") -> "Settings":
-    from analysis.folds import FoldPlan
-    from analysis.holdout import HoldOut
-    from analysis.penalties import Penalty
-    from analysis.study import Settings
-    from datasets import Role
+def spec_of(options: argparse.Namespace, table: "Table") -> "Spec":
+    from shrinklab.analysis.penalties import Penalty
+    from shrinklab.analysis.spec import Spec
+    from shrinklab.datasets import Role
 
     target = table.column(options.target).name
     roles = {target: Role.TARGET}
@@ -189,22 +180,24 @@ def settings_of(options: argparse.Namespace, table: "Table") -> "Settings":
         refuse("--seed must be 0 or more.")
     if options.hold_out_value is not None and options.hold_out_column is None:
         refuse("--hold-out-value needs --hold-out-column.")
-    return Settings(
+    return Spec(
         target=target,
-        roles=tuple(roles.items()),
-        l1_ratio=l1_ratio,
+        roles=roles,
+        lam=options.lam,
         standardize=not options.no_standardize,
         intercept=not options.no_intercept,
-        folds=FoldPlan(count=options.folds, seed=options.seed),
-        hold_out=HoldOut(
-            options.hold_out, options.seed, options.hold_out_column, options.hold_out_value
-        ),
-    )
+        folds=options.folds,
+        fold_seed=options.seed,
+        holdout=options.hold_out,
+        holdout_seed=options.seed,
+        holdout_column=options.hold_out_column,
+        holdout_value=options.hold_out_value,
+    ).with_l1_ratio(l1_ratio)
 
 
 def notes_on(model: "Model") -> list[str]:
-    from analysis.diagnosis import diagnose
-    from analysis.scores import hold_out_score
+    from shrinklab.analysis.diagnosis.checks import diagnose
+    from shrinklab.analysis.validation.scores import hold_out_score
 
     study = model.study
     notes = [*study.table.notes, *study.design.notes, *model.notes]
@@ -231,13 +224,13 @@ def check_outputs(options: argparse.Namespace) -> None:
 
 
 def write_outputs(options: argparse.Namespace, model: "Model") -> None:
-    from analysis.scripts import python_script, r_script
+    from shrinklab.analysis.export.scripts import python_script, r_script
 
     if options.script:
         script = python_script if options.script.suffix.lower() == ".py" else r_script
         options.script.write_text(script(model), "utf-8")
     if options.report:
-        from figures.report import report_html
+        from shrinklab.figures.report import report_html
 
         report = report_html(model.study, options.lam, row_level=options.report_rows)
         options.report.write_text(report, "utf-8")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis import progress
-from solvers.arrays import Floats, Indices
+from shrinklab.analysis import progress
+from shrinklab.solvers.arrays import Floats, Indices
 
 Units = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from threading import Lock
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
-from analysis import progress
+from shrinklab.analysis import progress
 
 T = TypeVar("T")
 

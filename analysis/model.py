@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from analysis.lazy import lazy
-from analysis.study import Study
-from datasets import Floats, Indices
-from datasets.errors import counted, named, quoted, rounded
-from solvers import Fit, duplicate_columns, fit, standardized
+from shrinklab.analysis.lazy import lazy
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import Floats, Indices
+from shrinklab.datasets.wording import counted, named, number, quoted
+from shrinklab.solvers import Fit, duplicate_columns, fit, standardized
 
 INTERCEPT = "(intercept)"
 
@@ -34,7 +34,7 @@ class Model:
     def per_sd(self) -> Floats:
         """The change in the prediction for one standard deviation (1/n) of each feature."""
         design = self.design
-        if self.study.settings.standardize:
+        if self.study.spec.standardize:
             return self.fit.std_coef
         scaling = standardized(design.X, design.y, weights=design.weights).scaling
         return self.fit.coef * scaling.x_scale
@@ -85,19 +85,19 @@ class Model:
         name = penalty.label + f" (ρ = {ratio:g})" * (0 < ratio < 1)
         features = counted(len(self.design.names), "feature")
         return (
-            f"{name} for {quoted(self.design.target)} at λ = {rounded(self.lam)} keeps "
+            f"{name} for {quoted(self.design.target)} at λ = {number(self.lam, 4)} keeps "
             f"{len(self.kept):,} of {features}."
         )
 
     @property
     def trained_on(self) -> str:
         """Which rows of the table the model learned from, as a sentence."""
-        table, design, settings = self.study.table, self.design, self.study.settings
+        table, design, spec = self.study.table, self.design, self.study.spec
         used, total = len(design.y), table.n_rows
         held = 0 if design.held_out is None else len(design.held_out.y)
         parts = [f"Trained on {'all' if used == total else f'{used:,} of the'} {total:,} rows"]
         if held:
-            which = settings.hold_out.describe(table, settings.folds)
+            which = spec.hold_out.describe(table, spec.fold_plan)
             parts.append(f"{held:,} {which} {'is' if held == 1 else 'are'} held out")
         if unusable := total - used - held:
             lack = "target" if design.weights is None else "target or no weight"

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from analysis.model import Model
-from datasets import Floats, ReadOptions, Table, encode_new_rows, read_table
+from shrinklab.analysis.model import Model
+from shrinklab.datasets import Floats, ReadOptions, Table, encode_new_rows, read_table
 
 
 @dataclass(frozen=True)

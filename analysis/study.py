@@ -1,66 +1,47 @@
-"""One table under one set of choices, and the fits that follow from them."""
+"""One table under one Spec, and the fits that follow from them."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from analysis import progress
-from analysis.folds import FoldPlan, validate
-from analysis.holdout import HoldOut
-from analysis.lazy import lazy
-from analysis.penalties import Penalty
-from datasets import Design, Role, Table, build_design
-from solvers import (
-    CrossValidation,
-    Fit,
-    Path,
-    Problem,
-    fit,
-    split_penalty,
-    standardized,
-)
-
-LamChoice = float | Literal["min", "1se"]
+from shrinklab.analysis import progress
+from shrinklab.analysis.cache import cached
+from shrinklab.analysis.lazy import lazy
+from shrinklab.analysis.penalties import Penalty
+from shrinklab.analysis.spec import LamChoice, Spec
+from shrinklab.analysis.validation.folds import validate
+from shrinklab.datasets import Design, Floats, Table, build_design
+from shrinklab.solvers import CrossValidation, Fit, Path, Problem, fit, split_penalty, standardized
 
 # Links carry λ to six digits; one that close to a grid point means that point.
 SAME_LAM = 1e-5
 
 
-@dataclass(frozen=True)
-class Settings:
-    target: str
-    roles: tuple[tuple[str, Role], ...] = ()
-    l1_ratio: float = 1.0
-    standardize: bool = True
-    intercept: bool = True
-    folds: FoldPlan = FoldPlan()  # noqa: RUF009 (frozen)
-    hold_out: HoldOut = HoldOut()  # noqa: RUF009 (frozen)
-
-    @property
-    def reserved(self) -> dict[str, str]:
-        """The columns that divide the rows, and so are no predictors unless the user says so."""
-        marker = self.hold_out.column
-        reserved = dict.fromkeys(self.folds.columns, "it sets the folds")
-        return reserved | ({} if marker is None else {marker: "it marks the held-out rows"})
-
-
 class Study:
     """Results are computed on first use and kept. `design` holds the training rows only."""
 
-    def __init__(self, table: Table, settings: Settings) -> None:
+    def __init__(self, table: Table, spec: Spec) -> None:
         self.table = table
-        self.settings = settings
-        held = settings.hold_out.rows(table, settings.target, settings.folds)
-        self.design: Design = build_design(
-            table, settings.target, dict(settings.roles), held, settings.reserved
-        )
+        self.spec = spec = spec.completed(table).along_path()
+        assert spec.target is not None
+        held = spec.hold_out.rows(table, spec.target, spec.fold_plan)
+        self.design: Design = build_design(table, spec.target, spec.roles, held, spec.reserved)
         self._off_grid: Fit | None = None
 
     @property
-    def fingerprint(self) -> tuple[str, Settings]:
+    def fingerprint(self) -> tuple[str, Spec]:
         """Studies with the same fingerprint give the same results."""
-        return self.table.fingerprint, self.settings
+        return self.table.fingerprint, self.spec
+
+    @property
+    def truth(self) -> Floats | None:
+        """The features' true coefficients, if the target was simulated from just these columns."""
+        known = self.table.truth
+        if not known or self.design.target in known:
+            return None
+        names = self.design.names
+        return np.array([known[name] for name in names]) if set(names) <= set(known) else None
 
     @property
     def nbytes(self) -> int:
@@ -69,14 +50,14 @@ class Study:
 
     @property
     def penalty(self) -> Penalty:
-        return Penalty.of(self.settings.l1_ratio)
+        return self.spec.penalty
 
     @property
     def options(self) -> dict[str, Any]:
         """The keyword arguments that every solver call on all of the design's rows takes."""
         return {
-            "standardize": self.settings.standardize,
-            "intercept": self.settings.intercept,
+            "standardize": self.spec.standardize,
+            "intercept": self.spec.intercept,
             "weights": self.design.weights,
             "penalty_factors": self.design.penalty_factors,
         }
@@ -95,7 +76,7 @@ class Study:
         return self.cv.path
 
     def cross_validate_at(self, lams: list[float] | None) -> CrossValidation:
-        plan, l1_ratio = self.settings.folds, self.settings.l1_ratio
+        plan, l1_ratio = self.spec.fold_plan, self.spec.l1_ratio
         report = progress.task("Cross-validating")
         return validate(plan, self.table, self.design, l1_ratio, lams, report, **self.options)
 
@@ -120,10 +101,35 @@ class Study:
             return self.path.at(index)
         latest = self._off_grid
         if latest is None or latest.lam != lam:
-            latest = fit(self.design.X, self.design.y, lam, self.settings.l1_ratio, **self.options)
+            latest = fit(self.design.X, self.design.y, lam, self.spec.l1_ratio, **self.options)
             self._off_grid = latest
         return latest
 
     def penalties(self, lam: float) -> tuple[float, float]:
         """(λ₁, λ₂) for `problem`."""
-        return split_penalty(lam, self.settings.l1_ratio, self.problem.scaling.y_scale)
+        return split_penalty(lam, self.spec.l1_ratio, self.problem.scaling.y_scale)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A table and a Spec: a study, and one λ on it. Nothing is fitted until it is asked for."""
+
+    table: Table
+    spec: Spec
+
+    @property
+    def fingerprint(self) -> tuple[str, Spec]:
+        return self.table.fingerprint, self.spec
+
+    @lazy
+    def study(self) -> Study:
+        return cached(Study, self.table, self.spec.along_path())
+
+    @property
+    def lam(self) -> float:
+        return self.study.resolve(self.spec.lam)
+
+    @property
+    def extra_lam(self) -> float | None:
+        """λ if it lies between the points of the grid, as a typed or linked one may."""
+        return self.lam if self.study.grid_index(self.lam) is None else None

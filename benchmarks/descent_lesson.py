@@ -13,19 +13,20 @@ from pathlib import Path
 from statistics import median
 from timeit import repeat
 
-from analysis.lessons.descent import OnData
-from analysis.study import Settings, Study
-from datasets import Simulation, load_builtin, read_table, simulate
-from figures.lessons.descent import descent_lesson
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import Simulation, load_builtin, read_table, simulate
+from shrinklab.pages.learn.descent.runs import OnData
+from shrinklab.pages.learn.descent.scenes import descent_lesson
 
 
 def studies() -> Iterator[Study]:
-    yield Study(load_builtin("diabetes"), Settings("Y"))
+    yield Study(load_builtin("diabetes"), Spec(target="Y"))
     file = Path(os.environ.get("SHRINKLAB_TEST_DATA", ".")) / "gasoline.csv"
     if file.exists():
-        yield Study(read_table(file.read_bytes(), file.name), Settings("octane"))
+        yield Study(read_table(file.read_bytes(), file.name), Spec(target="octane"))
     for simulation in (Simulation(100_000, 100, correlation=0.9), Simulation(100, 50_000)):
-        yield Study(simulate(simulation), Settings("y"))
+        yield Study(simulate(simulation), Spec(target="y"))
 
 
 def main() -> None:

@@ -7,14 +7,14 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from analysis.lab.ladder import climb
-from analysis.lab.stopwatch import timed
-from datasets import Simulation
-from figures.lab.race import race_scene
-from figures.lab.regimes import density_scene, width_scene
-from figures.lab.tradeoff import tradeoff_scene
-from figures.scene import Scene
-from ui.pitfalls import PITFALLS
+from shrinklab.datasets import Simulation
+from shrinklab.figures.scene import Scene
+from shrinklab.pages.lab.bias_variance.regime_scenes import density_scene, width_scene
+from shrinklab.pages.lab.bias_variance.tradeoff_scenes import tradeoff_scene
+from shrinklab.pages.lab.pitfalls.catalogue import PITFALLS
+from shrinklab.pages.lab.solvers.ladder import time_ladder
+from shrinklab.pages.lab.solvers.race_scene import race_scene
+from shrinklab.pages.lab.solvers.stopwatch import timed
 
 Build = Callable[[], tuple[Scene, float]]
 
@@ -48,7 +48,7 @@ def main() -> None:
         (scene, _), seconds = timed(build)
         print(f"{scene.title:34}{1000 * seconds:7.0f} ms{scene.nbytes / 1000:6.0f} kB")
     if not heavy:
-        ladder = climb(20)
+        ladder = time_ladder(20)
         print(f"\n{'The ladder, in ms, at p =':34}" + "".join(f"{p:8}" for p in ladder.features))
         for name, times in ladder.seconds.items():
             print(f"{name:34}" + "".join(f"{1000 * each:8.2f}" for each in times))

@@ -22,8 +22,9 @@ import pyarrow.csv
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from analysis.study import Settings, Study
-from datasets import DataError, Simulation, guess_target, read_table, simulate
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import DataError, Simulation, guess_target, read_table, simulate
 
 
 def table_text(rows: int, columns: int, digits: int, text_columns: int = 0) -> bytes:
@@ -120,13 +121,13 @@ CASES: dict[str, Callable[[], bytes]] = {
 
 def measure(path: Path) -> None:
     for rows, columns in ((50, 5), (20, 200)):
-        _ = Study(simulate(Simulation(rows, columns)), Settings("y")).cv
+        _ = Study(simulate(Simulation(rows, columns)), Spec(target="y")).cv
     data = path.read_bytes()
     clock = [time.perf_counter()]
     try:
         table = read_table(data, path.name)
         clock.append(time.perf_counter())
-        study = Study(table, Settings(guess_target(table)))
+        study = Study(table, Spec(target=guess_target(table)))
         clock.append(time.perf_counter())
         outcome = "certified" if study.cv.converged.all() else "NOT certified"
         steps = np.diff([*clock, time.perf_counter()])

@@ -12,14 +12,15 @@ import time
 from pathlib import Path
 from statistics import median
 
-from analysis.frequencies import tally
-from analysis.stability import Resampling, select
-from analysis.study import Settings, Study
-from datasets import Table, load_builtin, read_table
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import Table, load_builtin, read_table
+from shrinklab.pages.fit.stability.frequencies import tally
+from shrinklab.pages.fit.stability.selection import Resampling, select
 
 
 def meets_goal(table: Table, target: str, goal: float) -> bool:
-    study = Study(table, Settings(target))
+    study = Study(table, Spec(target=target))
     select(study, Resampling(count=2))  # cross-validates, and loads the kernels
     times = []
     for seed in range(3):

@@ -1,16 +1,23 @@
 """Tables from files, simulators and built-in data, and the design matrices made of them."""
 
-from .builtin import BUILTINS, Builtin, load_builtin
-from .columns import Column, Flags, Floats, Indices, Kind
-from .design import Design, build_design
-from .encoding import MISSING_LEVEL, Feature, categorise, encode_new_rows
-from .errors import DataError
-from .limits import LIMITS, Limits
-from .reading import read_table
-from .roles import Role, default_role, guess_target, target_choices
-from .simulation import PATTERNS, Simulation, simulate, sparse_example, twin_example
-from .table import ReadOptions, Table, table_from_arrays
-from .workbook import sheet_names
+from shrinklab.datasets.builtin.catalogue import BUILTINS, Builtin, load_builtin
+from shrinklab.datasets.builtin.simulation import (
+    PATTERNS,
+    Simulation,
+    simulate,
+    sparse_example,
+    twin_example,
+)
+from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.design import Design, build_design
+from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise, encode_new_rows
+from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.limits import LIMITS, Limits
+from shrinklab.datasets.outcome import guess_target, target_choices
+from shrinklab.datasets.reading.reader import read_table
+from shrinklab.datasets.reading.workbook import sheet_names
+from shrinklab.datasets.roles import Role, default_role
+from shrinklab.datasets.table import ReadOptions, Table, table_from_arrays
 
 __all__ = [
     "BUILTINS",

@@ -7,14 +7,15 @@ from types import MappingProxyType
 
 import numpy as np
 
-from .columns import Column, Flags, Floats, Indices, Kind
-from .encoding import Feature, encode, level_features
-from .errors import DataError, counted, listed, named, quoted
-from .limits import LIMITS
-from .names import made_unique
-from .repeats import first_copies
-from .roles import Role, default_role
-from .table import Table
+from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.encoding import Feature, encode, level_features
+from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.limits import LIMITS
+from shrinklab.datasets.names import made_unique
+from shrinklab.datasets.repeats import first_copies
+from shrinklab.datasets.roles import Role, default_role
+from shrinklab.datasets.table import Table
+from shrinklab.datasets.wording import counted, listed, named, quoted
 
 FEWEST_ROWS = 3
 BY_CHOICE = "by choice"

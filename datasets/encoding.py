@@ -6,11 +6,12 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from .columns import Column, Floats, Indices
-from .errors import DataError, counted, named, quoted
-from .levels import gist
-from .limits import LIMITS
-from .table import Table
+from shrinklab.datasets.columns import Column, Floats, Indices
+from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.limits import LIMITS
+from shrinklab.datasets.reading.levels import gist
+from shrinklab.datasets.table import Table
+from shrinklab.datasets.wording import counted, named, quoted
 
 MISSING_LEVEL = "(missing)"
 _COLUMNS_AT_ONCE = 16  # enough to fill whole cache lines of X

@@ -4,7 +4,7 @@ import math
 import os
 from dataclasses import dataclass
 
-from .errors import DataError
+from shrinklab.datasets.errors import DataError
 
 
 @dataclass(frozen=True)

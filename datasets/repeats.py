@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .columns import Floats, Indices
+from shrinklab.datasets.columns import Floats, Indices
 
 
 def first_copies(X: Floats, y: Floats) -> Indices:

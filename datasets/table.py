@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import Column, Floats, Spelling
-from .errors import DataError, named, quoted
-from .names import loose
+from shrinklab.datasets.columns import Column, Floats, Spelling
+from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.names import loose
+from shrinklab.datasets.wording import named, quoted
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 from markupsafe import escape
 from numpy.typing import ArrayLike, NDArray
 
-from figures import theme
-from figures.words import number, shorten
+from shrinklab.datasets.wording import number, shorten
+from shrinklab.figures import theme
 
 PADDING = 0.05
 

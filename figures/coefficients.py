@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from figures.axes import Axis, span
-from figures.frames import Frames
-from figures.panel import Panel
-from figures.words import shorten
-from solvers.arrays import Floats
+from shrinklab.datasets.wording import shorten
+from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.frames import Frames
+from shrinklab.figures.panel import Panel
+from shrinklab.solvers.arrays import Floats
 
 # Up to this many features each get a named row. More are drawn side by side, in column order.
 MOST_ROWS = 24

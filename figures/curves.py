@@ -5,14 +5,14 @@ from math import ceil
 
 import numpy as np
 
-from figures.axes import Axis, span, spread
-from figures.coefficients import largest
-from figures.frames import Frames, joined
-from figures.lam import add_cursor
-from figures.lam_axis import LamAxis
-from figures.panel import Panel
-from figures.words import shorten
-from solvers.arrays import Floats
+from shrinklab.datasets.wording import shorten
+from shrinklab.figures.axes import Axis, span, spread
+from shrinklab.figures.coefficients import largest
+from shrinklab.figures.frames import Frames, joined
+from shrinklab.figures.lam import add_cursor
+from shrinklab.figures.lam_axis import LamAxis
+from shrinklab.figures.panel import Panel
+from shrinklab.solvers.arrays import Floats
 
 NAMED_CURVES = 12
 # Among many curves, those below this share of the largest are too flat to be worth a name.

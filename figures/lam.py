@@ -6,10 +6,11 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike, NDArray
 
-from figures.frames import Frames
-from figures.panel import Panel
-from figures.scene import Scrubber
-from figures.words import bold, number
+from shrinklab.datasets.wording import number
+from shrinklab.figures.frames import Frames
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.scene import Scrubber
+from shrinklab.figures.words import bold
 
 LAM_LABEL = "Penalty strength λ (log scale)"
 

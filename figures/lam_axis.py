@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.axes import Axis, span
-from figures.lam import LAM_LABEL
-from figures.panel import Panel
-from figures.words import number
-from solvers.arrays import Floats
+from shrinklab.datasets.wording import number
+from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.lam import LAM_LABEL
+from shrinklab.figures.panel import Panel
+from shrinklab.solvers.arrays import Floats
 
 # How far beyond the grid, as a share of its length, a λ is still drawn to scale.
 OVERHANG = 0.08

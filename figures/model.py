@@ -5,15 +5,23 @@ import math
 import numpy as np
 from markupsafe import Markup
 
-from analysis.model import Model
-from analysis.scores import Contender, Score, hold_out_score, rule_for, training_score
-from analysis.study import LamChoice, Study
-from datasets import Floats, Indices
-from figures.axes import Axis, span
-from figures.lam import caveat
-from figures.panel import Panel
-from figures.scene import Scene
-from figures.words import bold, count, listing, number, sentence, shorten
+from shrinklab.analysis.model import Model
+from shrinklab.analysis.spec import LamChoice
+from shrinklab.analysis.study import Study
+from shrinklab.analysis.validation.scores import (
+    Contender,
+    Score,
+    hold_out_score,
+    rule_for,
+    training_score,
+)
+from shrinklab.datasets import Floats, Indices
+from shrinklab.datasets.wording import counted, number, shorten
+from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.lam import caveat
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.scene import Scene
+from shrinklab.figures.words import bold, listing, sentence
 
 MOST_POINTS = 3000
 
@@ -137,7 +145,7 @@ def _ranking(contenders: list[Contender]) -> Panel:
     for row, one in enumerate(contenders):
         details = [number(one.error, 4)]
         details += [] if one.lam is None else [f"λ = {number(one.lam)}"]
-        details += [count(one.kept, "feature")] * bool(one.kept or one.penalty)
+        details += [counted(one.kept, "feature")] * bool(one.kept or one.penalty)
         label, colour = " · ".join(details), one.penalty or "ink"
         if one in close:
             panel.line([one.error - one.se, one.error + one.se], [row, row], colour, width=3)
@@ -175,7 +183,7 @@ def _verdict(contenders: list[Contender]) -> Markup:
 
 def _honest(study: Study, choice: LamChoice, score: Score) -> Markup:
     if study.design.held_out is not None:
-        how = f"on {count(len(score.actual), 'held-out row')}"
+        how = f"on {counted(len(score.actual), 'held-out row')}"
     else:
         rule = "the minimum" if rule_for(choice) == "min" else "the 1-SE rule"
         how = f"by nested cross-validation, with λ chosen by {rule} inside each fold"

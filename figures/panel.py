@@ -12,9 +12,9 @@ import numpy as np
 from markupsafe import escape
 from numpy.typing import ArrayLike, NDArray
 
-from figures import theme
-from figures.axes import Axis
-from figures.frames import Frames, Values, numbers, pack_numbers, pack_texts, typed_array
+from shrinklab.figures import theme
+from shrinklab.figures.axes import Axis
+from shrinklab.figures.frames import Frames, Values, numbers, pack_numbers, pack_texts, typed_array
 
 Dash = Literal["solid", "dash", "dot"]
 Symbol = Literal["circle", "diamond", "square"]

@@ -5,26 +5,27 @@ from typing import Literal
 import numpy as np
 from markupsafe import Markup
 
-from analysis.cursor import path_through
-from analysis.study import Study
-from figures.axes import Axis
-from figures.coefficients import (
+from shrinklab.analysis.off_grid import path_through
+from shrinklab.analysis.study import Study
+from shrinklab.datasets.wording import counted, number, shorten
+from shrinklab.figures.axes import Axis
+from shrinklab.figures.coefficients import (
     MOST_ROWS,
     CoefficientBars,
     coefficient_label,
     largest,
     thinning_note,
 )
-from figures.curves import coefficient_curves
-from figures.frames import Frames
-from figures.lam import caveat, lam_scrubber, mark_uncertified
-from figures.lam_axis import LamAxis
-from figures.panel import Panel
-from figures.ranking import Ranking, row_axis
-from figures.scene import Scene
-from figures.words import bold, count, listing, number, sentence, shorten
-from solvers import Path, degrees_of_freedom
-from solvers.arrays import Floats
+from shrinklab.figures.curves import coefficient_curves
+from shrinklab.figures.frames import Frames
+from shrinklab.figures.lam import caveat, lam_scrubber, mark_uncertified
+from shrinklab.figures.lam_axis import LamAxis
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.ranking import Ranking, row_axis
+from shrinklab.figures.scene import Scene
+from shrinklab.figures.words import bold, listing, sentence
+from shrinklab.solvers import Path, degrees_of_freedom
+from shrinklab.solvers.arrays import Floats
 
 Against = Literal["lam", "norm", "dof"]
 
@@ -71,7 +72,7 @@ def path_curves(
         path.std_coefs[order][:, drawn],
         [study.design.names[j] for j in drawn],
         study.penalty,
-        label=coefficient_label(study.settings.standardize),
+        label=coefficient_label(study.spec.standardize),
         title="Every coefficient, at every λ",
         width=width,
         picked=[drawn.index(j) for j in picked],
@@ -84,11 +85,10 @@ def path_curves(
 
 
 def _bars(study: Study, coefs: Floats, in_column_order: bool) -> Panel:
-    names, label = study.design.names, coefficient_label(study.settings.standardize)
+    names, label = study.design.names, coefficient_label(study.spec.standardize)
     truth = None
-    if study.table.truth and study.settings.target == "y":
-        truth = np.array([study.table.truth.get(name) or np.nan for name in names])
-        truth *= study.path.scaling.x_scale
+    if study.truth is not None:
+        truth = np.where(study.truth, study.truth, np.nan) * study.path.scaling.x_scale
     if len(names) > MOST_ROWS and not in_column_order:
         return _ranked_bars(study, coefs, truth, label)
     drawn = largest(coefs, MOST_FEATURES)
@@ -136,13 +136,13 @@ def model_size(study: Study, path: Path, index: int) -> Markup:
         bold(number(path.lams[index])),
         bold(study.penalty.label.lower(), study.penalty) if path.lams[index] else "least squares",
         bold(f"{np.count_nonzero(path.std_coefs[index]):,}"),
-        count(len(study.design.names), "feature"),
+        counted(len(study.design.names), "feature"),
     )
 
 
 def _readout(study: Study, path: Path, index: int, feature: int | None) -> Markup:
     coef, names = path.std_coefs[index], study.design.names
-    unit = " per SD" * study.settings.standardize
+    unit = " per SD" * study.spec.standardize
     text, zeros = model_size(study, path, index), np.flatnonzero(coef == 0)
     if feature is not None:
         name = bold(shorten(names[feature], 40), "accent")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from figures.axes import Axis
-from figures.words import shorten
-from solvers.arrays import Flags, Floats, Indices
+from shrinklab.datasets.wording import shorten
+from shrinklab.figures.axes import Axis
+from shrinklab.solvers.arrays import Flags, Floats, Indices
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from analysis.diagnosis import diagnose
-from analysis.elsewhere import equivalents
-from analysis.model import Model
-from analysis.penalties import DEFAULT_MIX, Penalty
-from analysis.scores import compare, honest_score
-from analysis.study import LamChoice, Study
-from figures.lam import caveat
-from figures.model import fit_scene, scores_scene
-from figures.path import path_scene
-from figures.standalone import Shown, html_page
-from figures.validation import validation_scene
-from figures.words import count, number, sentence
+from shrinklab.analysis.diagnosis.checks import diagnose
+from shrinklab.analysis.export.equivalents import equivalents
+from shrinklab.analysis.model import Model
+from shrinklab.analysis.penalties import DEFAULT_MIX, Penalty
+from shrinklab.analysis.spec import LamChoice
+from shrinklab.analysis.study import Study
+from shrinklab.analysis.validation.scores import compare, honest_score
+from shrinklab.datasets.wording import counted, number
+from shrinklab.figures.lam import caveat
+from shrinklab.figures.model import fit_scene, scores_scene
+from shrinklab.figures.path import path_scene
+from shrinklab.figures.standalone import Shown, html_page
+from shrinklab.figures.validation import validation_scene
+from shrinklab.figures.words import sentence
 
 MOST_LISTED = 1000
 _CHOSEN = {
@@ -59,17 +61,17 @@ def report_html(study: Study, choice: LamChoice, *, row_level: bool = False) -> 
 
 
 def _method(study: Study) -> str:
-    settings, plan = study.settings, study.settings.folds
+    spec, plan = study.spec, study.spec.fold_plan
     seed = f" (seed {plan.seed})" * plan.scheme.random
     copies = ", with duplicated rows kept together" * plan.copies_together
-    scaled = "standardised within each fold" if settings.standardize else "not standardised"
-    origin = " There is no intercept." * (not settings.intercept)
+    scaled = "standardised within each fold" if spec.standardize else "not standardised"
+    origin = " There is no intercept." * (not spec.intercept)
     return f"Folds: {plan.describe()}{seed}{copies}. Features are {scaled}.{origin}"
 
 
 def _scores(model: Model, choice: LamChoice, row_level: bool) -> Shown:
     study = model.study
-    mix = study.settings.l1_ratio if study.penalty is Penalty.ELASTIC_NET else DEFAULT_MIX
+    mix = study.spec.l1_ratio if study.penalty is Penalty.ELASTIC_NET else DEFAULT_MIX
     score = honest_score(study, choice)
     return Shown(scores_scene(study, choice, compare(study, mix), score, row_level=row_level))
 
@@ -77,8 +79,8 @@ def _scores(model: Model, choice: LamChoice, row_level: bool) -> Shown:
 def _size(study: Study) -> str:
     table = study.table
     return (
-        f"{table.name} has {count(table.n_rows, 'row')} and {count(len(table.columns), 'column')}. "
-        f"Its fingerprint is {table.fingerprint}."
+        f"{table.name} has {counted(table.n_rows, 'row')} and "
+        f"{counted(len(table.columns), 'column')}. Its fingerprint is {table.fingerprint}."
     )
 
 
@@ -87,7 +89,9 @@ def _reading(study: Study, row_level: bool) -> tuple[str, ...]:
     notes = study.table.notes
     if row_level or not notes:
         return notes
-    return (f"The Data page has {count(len(notes), 'note')} on reading the file, not shown here.",)
+    return (
+        f"The Data page has {counted(len(notes), 'note')} on reading the file, not shown here.",
+    )
 
 
 def _coefficients(model: Model) -> Markup:

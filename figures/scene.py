@@ -10,9 +10,9 @@ import numpy as np
 from markupsafe import escape
 from numpy.typing import ArrayLike, NDArray
 
-from figures.frames import Frames, pack_texts
-from figures.panel import Panel
-from figures.theme import PALETTE
+from shrinklab.figures.frames import Frames, pack_texts
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.theme import PALETTE
 
 
 @dataclass(frozen=True)

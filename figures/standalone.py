@@ -2,20 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from figures.scene import Scene
-from figures.theme import FONT, PALETTE
-
-_FOLDER = Path(__file__).parent / "player"
-PLAYER_JS = "\n".join(
-    (_FOLDER / name).read_text("utf-8") for name in ("marks.js", "panel.js", "player.js")
-)
-PLAYER_CSS = (_FOLDER / "player.css").read_text("utf-8")
-PLOTLY_JS = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+from shrinklab.figures.assets import FOLDER, PLAYER_CSS, PLAYER_JS, PLOTLY_JS
+from shrinklab.figures.scene import Scene
+from shrinklab.figures.theme import FONT, PALETTE
 
 
 @dataclass(frozen=True)
@@ -33,12 +25,12 @@ def html_page(title: str, parts: Sequence[Shown | str]) -> str:
         f"--sl-{name}:light-dark({light},{dark});" for name, (light, dark) in PALETTE.items()
     )
     return (
-        (_FOLDER / "page.html")
+        (FOLDER / "page.html")
         .read_text("utf-8")
         .format(
             title=escape(title),
             style=f":root{{{colours}font-family:{FONT}}}"
-            + (_FOLDER / "page.css").read_text("utf-8")
+            + (FOLDER / "page.css").read_text("utf-8")
             + PLAYER_CSS,
             body=body,
             plotly=PLOTLY_JS.read_text("utf-8"),

@@ -3,16 +3,17 @@
 import numpy as np
 from markupsafe import Markup
 
-from analysis.cursor import cv_through
-from analysis.study import Study
-from figures.axes import Axis, span
-from figures.frames import Frames, joined
-from figures.lam import LAM_LABEL, add_cursor, caveat, lam_scrubber, mark_uncertified
-from figures.lam_axis import LamAxis
-from figures.panel import Panel
-from figures.scene import Scene
-from figures.words import bold, count, number, sentence
-from solvers import CrossValidation
+from shrinklab.analysis.off_grid import cv_through
+from shrinklab.analysis.study import Study
+from shrinklab.datasets.wording import counted, number
+from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.frames import Frames, joined
+from shrinklab.figures.lam import LAM_LABEL, add_cursor, caveat, lam_scrubber, mark_uncertified
+from shrinklab.figures.lam_axis import LamAxis
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.scene import Scene
+from shrinklab.figures.words import bold, sentence
+from shrinklab.solvers import CrossValidation
 
 COUNT_TICKS = 9
 MOST_FOLD_CURVES = 50
@@ -135,7 +136,7 @@ def _readout(study: Study, cv: CrossValidation, index: int) -> Markup:
     return caveat(cv.converged[index], cv.path.minimum_norm[index]) + sentence(
         "At λ = {}, with {}, the validation error is {} ± {} and the training error {}. {}",
         bold(number(lam)),
-        count(int(np.count_nonzero(cv.path.coefs[index])), "feature"),
+        counted(int(np.count_nonzero(cv.path.coefs[index])), "feature"),
         bold(number(error, 4), study.penalty),
         number(cv.val_se[index], 2),
         number(cv.train_error[index] * (cv.train_error[index] > 1e-20 * error), 4),  # or rounding

@@ -1,6 +1,6 @@
 """Certified least squares, lasso, ridge and elastic net: arrays in, fits out."""
 
-from .conversions import (
+from shrinklab.solvers.conversions import (
     SklearnSettings,
     from_glmnet,
     from_sklearn,
@@ -11,19 +11,19 @@ from .conversions import (
     to_sklearn,
     to_textbook,
 )
-from .descent import Order, Trace, trace_descent
-from .duplicates import duplicate_columns
-from .fitting import fit, fit_path, lambda_grid
-from .folds import Folds, assign_folds
-from .freedom import degrees_of_freedom
-from .inputs import InputError
-from .jit import kernel
-from .optimality import TOLERANCE, kkt_violations, objective
-from .results import CrossValidation, Fit, Path
-from .scaling import Problem, Scaling, standardized
-from .updates import coordinate_update, soft_threshold
-from .validation import cross_validate
-from .warm import warm_up
+from shrinklab.solvers.duplicates import duplicate_columns
+from shrinklab.solvers.fitting import fit, fit_path, lambda_grid
+from shrinklab.solvers.folds import Folds, assign_folds
+from shrinklab.solvers.freedom import degrees_of_freedom
+from shrinklab.solvers.inputs import InputError
+from shrinklab.solvers.jit import kernel
+from shrinklab.solvers.optimality import TOLERANCE, kkt_violations, objective
+from shrinklab.solvers.reference.descent import Order, Trace, trace_descent
+from shrinklab.solvers.results import CrossValidation, Fit, Path
+from shrinklab.solvers.scaling import Problem, Scaling, standardized
+from shrinklab.solvers.updates import coordinate_update, soft_threshold
+from shrinklab.solvers.validation import cross_validate
+from shrinklab.solvers.warm import warm_up
 
 __all__ = [
     "TOLERANCE",

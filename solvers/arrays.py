@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import lean_kernel
+from shrinklab.solvers.jit import lean_kernel
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_matrix
+from shrinklab.solvers.inputs import as_matrix
 
 
 def duplicate_columns(X: ArrayLike) -> list[list[int]]:

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats
-from .grid import POINTS, default_grid
-from .inputs import InputError, as_lams, as_penalty, as_ratio, check_data
-from .jobs import Job, Meter, Progress
-from .results import Fit, Path, path_from
-from .training import is_heavy, training_on, wants_gram
+from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.grid import POINTS, default_grid
+from shrinklab.solvers.inputs import InputError, as_lams, as_penalty, as_ratio, check_data
+from shrinklab.solvers.jobs import Job, Meter, Progress
+from shrinklab.solvers.quadratic.training import is_heavy, training_on, wants_gram
+from shrinklab.solvers.results import Fit, Path, path_from
 
 
 def fit(

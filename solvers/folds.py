@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Indices
-from .inputs import Data, InputError
+from shrinklab.solvers.arrays import Indices
+from shrinklab.solvers.inputs import Data, InputError
 
 Folds = int | ArrayLike | Iterable[tuple[ArrayLike, ArrayLike]]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .arrays import Floats
-from .conversions import split_penalty
-from .results import Path
-from .scaling import Problem
-from .unpenalised import Unpenalised
+from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.conversions import split_penalty
+from shrinklab.solvers.quadratic.unpenalised import Unpenalised
+from shrinklab.solvers.results import Path
+from shrinklab.solvers.scaling import Problem
 
 _RANK = 1e-12  # eigenvalues below this share of the largest are rounding error
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Floats
-from .training import Training
+from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.quadratic.training import Training
 
 POINTS = 100
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, Indices, dot, subtract_multiple
-from .inputs import InputError, as_lams, as_matrix, as_vector
-from .jit import kernel
-from .optimality import AIM, TOLERANCE
+from shrinklab.solvers.arrays import Flags, Floats, Indices, dot, subtract_multiple
+from shrinklab.solvers.inputs import InputError, as_lams, as_matrix, as_vector
+from shrinklab.solvers.jit import kernel
+from shrinklab.solvers.optimality import AIM, TOLERANCE
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, Indices, read_only
+from shrinklab.solvers.arrays import Flags, Floats, Indices, read_only
 
 SMALLEST_SPREAD = 1e-140  # any less, and squares would underflow
 

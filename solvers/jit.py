@@ -22,17 +22,17 @@ _OPTIONS: dict[str, Any] = {
 
 @cache
 def _fingerprint(folder: Path) -> str:
-    """A digest of every file in the folder that defines a kernel."""
-    sources = (file.read_bytes() for file in sorted(folder.glob("*.py")))
+    """A digest of every file of the solvers that defines a kernel."""
+    sources = (file.read_bytes() for file in sorted(folder.rglob("*.py")))
     kernels = (source for source in sources if re.search(rb"@(lean_)?kernel", source))
     return hashlib.sha256(b"".join(kernels)).hexdigest()[:10]
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    # numba names its cache files after __qualname__. The module name keeps `solvers` and
-    # `shrinklab.solvers` apart; the fingerprint retires a caller when its callee is edited.
-    folder = Path(function.__code__.co_filename).parent
-    function.__qualname__ = f"{function.__module__}.{function.__name__}_{_fingerprint(folder)}"
+    # numba names its cache files after __qualname__. The fingerprint retires a caller when its
+    # callee is edited.
+    folder = Path(__file__).parent
+    function.__qualname__ = f"{function.__name__}_{_fingerprint(folder)}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # no folder is writable
@@ -42,7 +42,7 @@ def _compiled(function: Function, **options: Any) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function on first use, without the GIL, and keep it on disk where possible.
 
-    A kernel may call the kernels, and read the constants, of any file in its folder that
+    A kernel may call the kernels, and read the constants, of any file of the solvers that
     defines one.
     """
     return _compiled(function)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from .inputs import InputError
+from shrinklab.solvers.inputs import InputError
 
 Result = TypeVar("Result")
 Progress = Callable[[float], None]

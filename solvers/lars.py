@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, qr_delete, solve_triangular
 
-from .arrays import Flags, Floats
-from .inputs import InputError, as_matrix, as_penalty, as_vector
-from .jobs import Progress
+from shrinklab.solvers.arrays import Flags, Floats
+from shrinklab.solvers.inputs import InputError, as_matrix, as_penalty, as_vector
+from shrinklab.solvers.jobs import Progress
 
 _DEPENDENT = 1e-11  # share of a column's square that must lie outside the selected columns' span
 _ROUNDING = 1e-13  # correlations below this share of their greatest possible size are 0

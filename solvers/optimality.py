@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats
-from .inputs import as_matrix, as_vector
-from .jit import lean_kernel
+from shrinklab.solvers.arrays import Flags, Floats
+from shrinklab.solvers.inputs import as_matrix, as_vector
+from shrinklab.solvers.jit import lean_kernel
 
 TOLERANCE = 1e-7  # of λ₁
 ROUNDING = 2e-13  # of the terms that cancel in a correlation: about 1,000 units in the last place

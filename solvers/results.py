@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, Indices
-from .inputs import InputError, as_matrix
-from .scaling import Scaling
+from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.inputs import InputError, as_matrix
+from shrinklab.solvers.scaling import Scaling
 
 
 @dataclass(frozen=True)

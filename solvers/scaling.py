@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Flags, Floats, Indices
-from .inputs import SMALLEST_SPREAD, Data, InputError, check_data
-from .jit import lean_kernel
+from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.inputs import SMALLEST_SPREAD, Data, InputError, check_data
+from shrinklab.solvers.jit import lean_kernel
 
 # A column whose spread is below this share of its mean varies by rounding alone.
 _CONSTANT = 1e-15

@@ -1,6 +1,6 @@
 """The coordinate update, shared by the fast solver and the one that is animated."""
 
-from .jit import lean_kernel
+from shrinklab.solvers.jit import lean_kernel
 
 
 @lean_kernel

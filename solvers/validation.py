@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Indices
-from .folds import Folds, Split, splits_of
-from .grid import POINTS, default_grid, extension
-from .inputs import Data, as_lams, as_ratio, check_data
-from .jobs import Job, Meter, Progress, single_threaded_blas, thread_count
-from .moments import Moments, moments_of, rough_centre, training_gram
-from .results import CrossValidation, Solution, join, path_from
-from .scaling import Sample
-from .training import Training, is_heavy, training_on, wants_gram
+from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.folds import Folds, Split, splits_of
+from shrinklab.solvers.grid import POINTS, default_grid, extension
+from shrinklab.solvers.inputs import Data, as_lams, as_ratio, check_data
+from shrinklab.solvers.jobs import Job, Meter, Progress, single_threaded_blas, thread_count
+from shrinklab.solvers.quadratic.moments import Moments, moments_of, rough_centre, training_gram
+from shrinklab.solvers.quadratic.training import Training, is_heavy, training_on, wants_gram
+from shrinklab.solvers.results import CrossValidation, Solution, join, path_from
+from shrinklab.solvers.scaling import Sample
 
 _PROGRESS_BY_STRETCH = (0.8, 0.9, 1.0)  # the default grid, and at most two extensions
 _VALIDATION = 1  # its row in a score

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .descent import trace_descent
-from .group_lasso import group_lasso_path
-from .optimality import kkt_violations
-from .updates import coordinate_update, soft_threshold
-from .validation import cross_validate
+from shrinklab.solvers.group_lasso import group_lasso_path
+from shrinklab.solvers.optimality import kkt_violations
+from shrinklab.solvers.reference.descent import trace_descent
+from shrinklab.solvers.updates import coordinate_update, soft_threshold
+from shrinklab.solvers.validation import cross_validate
 
 
 def warm_up() -> None:

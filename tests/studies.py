@@ -1,7 +1,6 @@
 """Studies for tests: of arrays, of built-in data, and of the public files."""
 
 import os
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.study import Settings, Study
-from datasets import BUILTINS, load_builtin, read_table, table_from_arrays
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import BUILTINS, load_builtin, read_table, table_from_arrays
 
 PUBLIC_TARGETS = {
     "diabetes.data": "Y",
@@ -31,17 +31,28 @@ def sparse_data(n=80, p=12, noise=1.5, seed=0):
     return X, 3 * X[:, 0] - 2 * X[:, min(1, p - 1)] + noise * rng.normal(size=n)
 
 
+def spec_of(target, roles=(), **settings):
+    return respecified(Spec(target=target), roles=roles, **settings)
+
+
+def respecified(spec, l1_ratio=None, folds=None, hold_out=None, roles=None, **settings):
+    spec = spec if l1_ratio is None else spec.with_l1_ratio(l1_ratio)
+    spec = spec if folds is None else spec.with_fold_plan(folds)
+    spec = spec if hold_out is None else spec.with_hold_out(hold_out)
+    return spec.replace(roles=spec.roles if roles is None else dict(roles), **settings)
+
+
 def study_of(X, y, **settings):
-    return Study(table_from_arrays("made.csv", X, y), Settings("y", **settings))
+    return Study(table_from_arrays("made.csv", X, y), spec_of("y", **settings))
 
 
 def study_of_columns(columns, **settings):
     text = pd.DataFrame(columns).to_csv(index=False)
-    return Study(read_table(text.encode(), "made.csv"), Settings("y", **settings))
+    return Study(read_table(text.encode(), "made.csv"), spec_of("y", **settings))
 
 
 def builtin_study(name="diabetes", **settings):
-    return Study(load_builtin(name), Settings(BUILTINS[name].target, **settings))
+    return Study(load_builtin(name), spec_of(BUILTINS[name].target, **settings))
 
 
 @cache
@@ -50,8 +61,8 @@ def public_study(name):
     if not folder:
         pytest.skip("SHRINKLAB_TEST_DATA names no folder of public files.")
     table = read_table((Path(folder) / name).read_bytes(), name)
-    return Study(table, Settings(PUBLIC_TARGETS[name]))
+    return Study(table, spec_of(PUBLIC_TARGETS[name]))
 
 
 def changed(study, **settings):
-    return Study(study.table, replace(study.settings, **settings))
+    return Study(study.table, respecified(study.spec, **settings))

@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from datasets import read_table
+from shrinklab.datasets import read_table
 
 HOSTILE = ["=1+1", "![x](y)", "<b>", 'a"b', "c'\\d", "${x} `y` %s", "面积 é"]
 

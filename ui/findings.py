@@ -3,14 +3,13 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from analysis.diagnosis import Finding, Remedy, diagnose, leaks, passed_checks
-from analysis.study import Study
-from datasets import Role
-from datasets.errors import listed
-from figures.words import count
-from ui import choices, fold_choices
-from ui.cache import cached
-from ui.text import plain
+from shrinklab.analysis.cache import cached
+from shrinklab.analysis.diagnosis.checks import Finding, Remedy, diagnose, leaks, passed_checks
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Study
+from shrinklab.datasets.wording import counted, listed
+from shrinklab.ui import links
+from shrinklab.ui.text import plain
 
 
 def show_diagnosis(study: Study, controls: DeltaGenerator) -> None:
@@ -20,9 +19,9 @@ def show_diagnosis(study: Study, controls: DeltaGenerator) -> None:
     if any(finding.check == "leak" for finding in findings):
         badge = ":orange-badge[:material/warning: Possible leak]"
     elif serious:
-        badge = f":orange-badge[:material/warning: {count(serious, 'warning')}]"
+        badge = f":orange-badge[:material/warning: {counted(serious, 'warning')}]"
     elif findings:
-        badge = f":gray-badge[:material/info: {count(len(findings), 'note')}]"
+        badge = f":gray-badge[:material/info: {counted(len(findings), 'note')}]"
     else:
         badge = ":gray-badge[:material/check: Checks passed]"
     controls.markdown(f"[{badge}](#diagnosis)", width="content")
@@ -49,10 +48,4 @@ def _show(findings: list[Finding]) -> None:
 
 
 def _apply(remedy: Remedy) -> None:
-    choices.lam.set(choices.lam.default if remedy.lam is None else remedy.lam)
-    if remedy.ignore:
-        choices.roles.set({**choices.roles.value, **dict.fromkeys(remedy.ignore, Role.IGNORED)})
-    if remedy.folds:
-        fold_choices.adopt(remedy.folds)
-    if remedy.standardize is not None:
-        choices.standardize.set(remedy.standardize)
+    links.write(remedy.applied_to(links.read(Spec)))

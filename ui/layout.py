@@ -1,7 +1,7 @@
 """The parts that every page has, in the order in which a page uses them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,7 +20,14 @@ def controls(name: str = "main") -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{name}")
 
 
-@contextmanager
-def derivation(title: str = "The mathematics") -> Iterator[None]:
-    with st.expander(title, icon=":material/function:"):
-        yield
+def derivation(text: str, title: str = "The mathematics") -> None:
+    st.expander(title, icon=":material/function:").markdown(text)
+
+
+def mathematics(page_file: str) -> None:
+    """The `mathematics.md` beside a page's file, folded away."""
+    derivation(Path(page_file).with_name("mathematics.md").read_text("utf-8"))
+
+
+def page_link(address: str, label: str, **options: Any) -> None:
+    st.page_link(st.session_state["pages"][address], label=label, **options)

@@ -1,15 +1,9 @@
 // Connects the player to Streamlit, which calls this module's default export on every rerun.
 
 function loadPlotly(url) {
-  // The server gives the file no lifetime, so ask for the cached copy; the URL names its version.
-  return (window.shrinklabPlotly ??= fetch(url, { cache: "force-cache" })
-    .then(async (response) => {
-      if (!response.ok) throw new Error(`${url}: ${response.status}`);
-      const src = URL.createObjectURL(await response.blob());
-      await new Promise((onload, onerror) =>
-        Object.assign(element("script", { src }, document.head), { onload, onerror }));
-      return window.Plotly;
-    })
+  return (window.shrinklabPlotly ??= new Promise((onload, onerror) =>
+    Object.assign(element("script", { src: url }, document.head), { onload, onerror }))
+    .then(() => window.Plotly)
     .catch((error) => {
       window.shrinklabPlotly = null;
       throw error;

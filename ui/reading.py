@@ -1,14 +1,12 @@
-"""The options for reading a file, as a link setting and as widgets."""
+"""The options for reading a file, as widgets."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from datasets import ReadOptions
-from ui.params import Param
+from shrinklab.datasets import ReadOptions
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _DECIMALS = {".": "Point", ",": "Comma"}
@@ -28,23 +26,6 @@ _ENCODINGS = {
     "cp949": "Korean",
     "macintosh": "Mac Roman",
 }
-
-
-class Reading(Param[ReadOptions]):
-    accepts = "a JSON object with any of separator, header_row, encoding, sheet and decimal"
-
-    def parse(self, text: str) -> ReadOptions:
-        given = json.loads(text)
-        kinds = dict.fromkeys(asdict(self.default), str) | {"header_row": int}
-        if not isinstance(given, dict) or any(
-            kinds.get(k) is not type(v) for k, v in given.items()
-        ):
-            raise ValueError(text)
-        return ReadOptions(**given)
-
-    def format(self, value: ReadOptions) -> str:
-        given = {key: option for key, option in asdict(value).items() if option is not None}
-        return json.dumps(given, separators=(",", ":"), ensure_ascii=False)
 
 
 def option_widgets(

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from figures.standalone import html_page
-from ui import choices, links
-from ui.player import shown_scenes
+from shrinklab.analysis.source import UPLOAD, Source
+from shrinklab.figures.standalone import html_page
+from shrinklab.ui import links
+from shrinklab.ui.player import shown_scenes
 
 _JS = Path(__file__).with_suffix(".js").read_text("utf-8")
 _HTML = """
@@ -30,13 +31,13 @@ def toolbar() -> None:
         st.download_button(
             "Save",
             partial(html_page, scenes[0].scene.title, scenes),
-            f"shrinklab-{links.view().page}.html",
+            f"shrinklab-{links.session().page}.html",
             "text/html",
             on_click="ignore",
             icon=":material/download:",
             help="One HTML file that plays offline. It holds every number in these pictures.",
         )
-    on_upload = choices.data.value == choices.UPLOAD
+    on_upload = links.get(Source.data) == UPLOAD
     data = {"query": links.query_string(), "reveals": _ON_UPLOAD if on_upload else _ON_PUBLIC_DATA}
     component = st.components.v2.component(
         "shrinklab_share", html=_HTML, js=_JS, isolate_styles=False

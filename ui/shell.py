@@ -1,20 +1,29 @@
 """The frame around every page: settings from the URL, sidebar, notices, progress, sharing."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from datasets import DataError
-from solvers import InputError
-from ui import links, params, share, uploads
-from ui.player import shown_scenes
-from ui.sidebar import sidebar
-from ui.text import plain
-from ui.waiting import progress_shown
+from shrinklab.analysis.cache import MEGABYTE, Store, kept_in
+from shrinklab.analysis.source import UPLOAD, Source
+from shrinklab.datasets import DataError
+from shrinklab.figures.view import PageView
+from shrinklab.solvers import InputError
+from shrinklab.ui import links, share, uploads
+from shrinklab.ui.player import shown_scenes
+from shrinklab.ui.sidebar import sidebar
+from shrinklab.ui.text import plain
+from shrinklab.ui.waiting import progress_shown
 
 OWN_EXAMPLE = "This picture is an example of its own. The data and λ above are for other views."
 
 
-def show(page: st.Page) -> None:
-    links.open_page(page.url_path or "home", set(params.SHARED))
+STORE_BYTES = 128 * MEGABYTE
+_public = Store(STORE_BYTES)
+
+
+def show(address: str, view: type[PageView], page: Callable[[], None]) -> None:
+    links.open_page(address, view)
     shown_scenes().clear()
     embedded = st.context.is_embedded
     # These always exist, so that the page's own elements never shift and remount.
@@ -24,23 +33,32 @@ def show(page: st.Page) -> None:
     with progress_shown(), st.container(key="page"):
         try:
             uploads.receive()
-            if not embedded:
-                with st.sidebar:
-                    sidebar()
-            if uploads.awaited():
-                uploads.ask_for_file()
-            else:
-                page.run()
-                if not (embedded or links.view().shows_data):
-                    st.sidebar.container(key="own-example").caption(OWN_EXAMPLE)
+            with kept_in(_store()):
+                if not embedded:
+                    with st.sidebar:
+                        sidebar()
+                if uploads.awaited():
+                    uploads.ask_for_file()
+                else:
+                    page()
+                    if not (embedded or links.read(view).uses_data):
+                        st.sidebar.container(key="own-example").caption(OWN_EXAMPLE)
         except (DataError, InputError) as error:
             st.error(plain(str(error)))
 
     with notices:
         uploads.show_refusal()
-        if said := links.view().notices:
+        if said := links.session().notices:
             st.warning(plain(" ".join(said)))
     links.write_url()
     if not embedded:
         with toolbar:
             share.toolbar()
+
+
+def _store() -> Store:
+    """While an upload is the current data, results stay in the session and end with it."""
+    if links.get(Source.data) != UPLOAD:
+        return _public
+    private: Store = st.session_state.setdefault("private_results", Store(STORE_BYTES))
+    return private

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.privacy import keep_to_this_process
-
 _FOLDER = Path(__file__).parent
 
 
@@ -24,13 +22,12 @@ def dress_page() -> None:
 
 
 @st.cache_resource(show_spinner="Starting the solvers. The first time, they are compiled…")
-def load_shell() -> Callable[[st.Page], None]:
+def load_shell() -> Callable[..., None]:
     """Import the app and run one small fit, under a message, once a server."""
-    from datasets import sparse_example
-    from solvers import cross_validate
-    from ui.shell import show
+    from shrinklab.datasets import sparse_example
+    from shrinklab.solvers import cross_validate
+    from shrinklab.ui.shell import show
 
-    keep_to_this_process()
     X, y, _ = sparse_example()
     cross_validate(X, y)
     return show

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ui.text import plain
+from shrinklab.ui.text import plain
 
 _ROW_PIXELS, _HEADER_PIXELS, _MOST_ROWS = 29, 38, 15
 _KINDS = {".csv": "text/csv", ".html": "text/html"}

@@ -7,7 +7,9 @@ from typing import Literal
 
 import streamlit as st
 
-from datasets import (
+from shrinklab.analysis.source import UPLOAD, Source
+from shrinklab.analysis.spec import Spec
+from shrinklab.datasets import (
     DataError,
     ReadOptions,
     Table,
@@ -16,15 +18,11 @@ from datasets import (
     read_table,
     sheet_names,
 )
-from ui import choices, links
-from ui.params import Name
-from ui.reading import Reading, option_widgets
-from ui.text import plain
+from shrinklab.ui import links
+from shrinklab.ui.reading import option_widgets
+from shrinklab.ui.text import plain
 
 _QUICK_BYTES = 2**21
-
-fingerprint = Name("file").shared()
-reading = Reading("read", ReadOptions()).of_data().shared()
 
 
 @dataclass(frozen=True)
@@ -58,8 +56,8 @@ def uploads() -> Uploads:
 def awaited() -> bool:
     """Whether the view was made on a file that this visitor has not given yet."""
     table = uploads().table
-    return choices.data.value == choices.UPLOAD and (
-        table is None or table.fingerprint != fingerprint.value
+    return links.get(Source.data) == UPLOAD and (
+        table is None or table.fingerprint != links.get(Source.file)
     )
 
 
@@ -71,8 +69,8 @@ def uploaded_table() -> Table:
 
 def data_changed() -> None:
     """Drop the settings that spoke of the previous data."""
-    view = links.view()
-    view.forget(view.of_data | {fingerprint.slot, reading.slot})
+    session = links.session()
+    session.forget(session.of_data)
     _name_upload_in_link()
 
 
@@ -91,16 +89,16 @@ def accept(
             table = read_table(file.content, file.name, options)
         if not for_link:
             build_design(table, guess_target(table))
-        elif table.fingerprint != fingerprint.value and not any_file:
+        elif table.fingerprint != links.get(Source.file) and not any_file:
             raise DataError("It is not the file that this link was made on.")
     except DataError as error:
         message = f"{file.name} was not loaded. {error}"
         current.refused = Refusal(file, options, sheet_names(file.content), message)
         return
-    unchanged = choices.data.value == choices.UPLOAD and table.fingerprint == fingerprint.value
+    unchanged = links.get(Source.data) == UPLOAD and table.fingerprint == links.get(Source.file)
     st.session_state["uploads"] = Uploads(file, table, options)
     st.session_state.pop("private_results", None)
-    choices.data.set(choices.UPLOAD)
+    links.put(Source.data, UPLOAD)
     if for_link or unchanged:
         _name_upload_in_link()
     else:
@@ -108,14 +106,14 @@ def accept(
 
 
 def reread(file: File, options: ReadOptions) -> None:
-    accept(file, options, for_link=awaited() and fingerprint.value is not None)
+    accept(file, options, for_link=awaited() and links.get(Source.file) is not None)
 
 
 def _name_upload_in_link() -> None:
     current = uploads()
-    if current.table and choices.data.value == choices.UPLOAD:
-        fingerprint.set(current.table.fingerprint)
-        reading.set(current.options)
+    if current.table and links.get(Source.data) == UPLOAD:
+        links.put(Source.file, current.table.fingerprint)
+        links.put(Spec.read, current.options)
 
 
 def uploader(label: str, place: Literal["sidebar", "page"]) -> None:
@@ -130,7 +128,7 @@ def receive() -> None:
     for place in ("sidebar", "page"):
         given = st.session_state.get(f"uploader-{place}")
         if given is not None and given.file_id != st.session_state.get(f"received-{place}"):
-            options = reading.value if awaited() else ReadOptions()
+            options = links.get(Spec.read) if awaited() else ReadOptions()
             reread(File(given.name, given.getvalue()), options)
             st.session_state[f"received-{place}"] = given.file_id
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from analysis import progress
+from shrinklab.analysis import progress
 
 # Work that ends sooner than this shows nothing, and a bar is redrawn no more often.
 QUIET_SECONDS = 0.25

@@ -1,17 +1,20 @@
 """The values that a lesson's scrubber stops at, and a study's fits at each of them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis import progress
-from analysis.study import Study
-from solvers import fit_path, split_penalty
-from solvers.arrays import Flags, Floats
+from shrinklab.analysis import progress
+from shrinklab.analysis.cache import cached
+from shrinklab.analysis.study import Analysis, Study
+from shrinklab.solvers import fit_path, split_penalty
+from shrinklab.solvers.arrays import Flags, Floats
 
 Stops = tuple[float, ...]
+
+SOURCES = {"example": "Example", "data": "My data"}
 
 
 def stops(grid: ArrayLike, current: float, most: int = 125) -> Stops:
@@ -41,7 +44,7 @@ class Fitted:
 
 
 def fitted_at(study: Study, l1_ratio: float, lams: Stops) -> Fitted:
-    if l1_ratio == study.settings.l1_ratio:
+    if l1_ratio == study.spec.l1_ratio:
         fits = [study.fit_at(lam) for lam in lams]
     else:
         X, y, report = study.design.X, study.design.y, progress.task("Fitting another penalty")
@@ -69,3 +72,19 @@ def strong_and_weak(study: Study) -> tuple[str, str]:
     strengths = np.where(sizes > 0, np.abs(y @ X) / np.where(sizes > 0, sizes, 1), -1)
     ranked = np.argsort(-strengths, kind="stable")[: min(usable, 5)]
     return study.design.names[ranked[0]], study.design.names[ranked[-1]]
+
+
+def fits_near(analysis: Analysis, l1_ratio: float, most: int) -> Fitted:
+    """The data at about `most` values of λ, the analysis's own among them."""
+    study = analysis.study
+    return cached(fitted_at, study, l1_ratio, stops(study.path.lams, analysis.lam, most))
+
+
+def feature_pair(
+    names: Sequence[str], across: str | None, up: str | None, suggested: tuple[str, str]
+) -> tuple[str, ...]:
+    """Two different features, those asked for where they exist; or the only one there is."""
+    first = across if across and across in names else suggested[0]
+    if len(names) == 1:
+        return (first,)
+    return first, up if up and up in names and up != first else suggested[first != suggested[1]]

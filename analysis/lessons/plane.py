@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvers import Problem, coordinate_update
-from solvers.arrays import Floats
+from shrinklab.solvers import Problem, coordinate_update
+from shrinklab.solvers.arrays import Floats
 
 # Identical columns have straight contours. They are drawn as ellipses this many times longer
 # than wide, which no picture can tell apart.

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from solvers import lambda_grid, standardized
+from shrinklab.solvers import lambda_grid, standardized
 
 from .race import FLOOR, OURS, Judge, Race, Worker, run_race
 from .report import report

@@ -37,7 +37,7 @@ class Task:
 
 
 def shrinklab(task: Task) -> Answer:
-    solvers = import_module("solvers")
+    solvers = import_module("shrinklab.solvers")
     if task.work == "cv":
         result = solvers.cross_validate(
             task.X, task.y, task.l1_ratio, lams=task.lams, folds=task.fold_ids, threads=task.threads

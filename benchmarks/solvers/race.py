@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from solvers import Problem, split_penalty
-from solvers.arrays import Floats
+from shrinklab.solvers import Problem, split_penalty
+from shrinklab.solvers.arrays import Floats
 
 OURS, FLOOR = "shrinklab", "XᵀX"
 # A peer is stopped once it has taken this many times the fastest peer so far, plus some slack.

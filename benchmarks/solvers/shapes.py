@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import lfilter
 
-from datasets import build_design, read_table
-from solvers.arrays import Floats
+from shrinklab.datasets import build_design, read_table
+from shrinklab.solvers.arrays import Floats
 
 Arrays = tuple[Floats, Floats]
 

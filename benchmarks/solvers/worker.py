@@ -59,7 +59,7 @@ def _warm(name: str) -> None:
                 lams = np.array([0.5] if work == "fit" else [0.5, 0.3])
                 CONTENDERS[name][0](Task(work, X, X[:, 0] + X[:, 1], lams, ratio))
     if name == "shrinklab":
-        sys.modules["solvers"].warm_up()
+        sys.modules["shrinklab.solvers"].warm_up()
 
 
 def main(name: str) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.lessons.plane import Plane
-from figures.axes import Axis, span
-from figures.frames import Frames, Values, joined
-from figures.panel import Panel
-from figures.words import number
-from solvers.arrays import Flags, Floats
+from shrinklab.analysis.lessons.plane import Plane
+from shrinklab.datasets.wording import number
+from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.frames import Frames, Values, joined
+from shrinklab.figures.panel import Panel
+from shrinklab.solvers.arrays import Flags, Floats
 
 Window = tuple[tuple[float, float], tuple[float, float]]
 

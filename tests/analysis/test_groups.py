@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.groups import correlated_groups
-from datasets import Simulation
+from shrinklab.analysis.groups import correlated_groups
+from shrinklab.datasets import Simulation
 
 
 def as_lists(groups):

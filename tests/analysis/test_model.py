@@ -1,24 +1,23 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import linear_model
 from sklearn.preprocessing import StandardScaler
 
-from analysis import downloads
-from analysis.elsewhere import equivalents
-from analysis.holdout import HoldOut
-from analysis.model import Model
-from analysis.predictions import predict, read_new_rows
-from analysis.profile import profile, uses
-from analysis.scores import hold_out_score
-from analysis.study import Settings, Study
-from datasets import DataError, ReadOptions, Role, load_builtin
+from shrinklab.analysis.export import downloads
+from shrinklab.analysis.export.equivalents import equivalents
+from shrinklab.analysis.model import Model
+from shrinklab.analysis.predictions import predict, read_new_rows
+from shrinklab.analysis.study import Study
+from shrinklab.analysis.validation.holdout import HoldOut
+from shrinklab.analysis.validation.scores import hold_out_score
+from shrinklab.datasets import DataError, ReadOptions, Role, load_builtin
+from shrinklab.pages.fit.data.profile import profile, uses
+from tests.studies import spec_of
 from tests.tables import HOSTILE, as_text, houses, public_table, rows_of, table_of
 
-DIABETES = Study(load_builtin("diabetes"), Settings("Y"))
-HOUSES = Study(table_of(houses()), Settings("price", l1_ratio=0.0))
+DIABETES = Study(load_builtin("diabetes"), spec_of("Y"))
+HOUSES = Study(table_of(houses()), spec_of("price", l1_ratio=0.0))
 
 
 def predicted(model, rows):
@@ -27,7 +26,7 @@ def predicted(model, rows):
 
 @pytest.mark.parametrize("standardize", [True, False])
 def test_the_coefficient_table(standardize):
-    model = Model(Study(DIABETES.table, Settings("Y", standardize=standardize)), 30.0)
+    model = Model(Study(DIABETES.table, spec_of("Y", standardize=standardize)), 30.0)
     X, y, table = model.design.X, model.design.y, model.coefficients()
     np.testing.assert_allclose(table["per_sd"], [y.mean(), *model.fit.coef * X.std(axis=0)])
     refit = linear_model.LinearRegression().fit(X[:, model.kept], y)
@@ -43,13 +42,13 @@ def test_published_values():
     assert [found[name] for name in ("(intercept)", "BMI", "S5")] == pytest.approx(
         [-221.9810, 5.532176, 41.92208], rel=1e-6
     )
-    ridge = Model(Study(load_builtin("hitters"), Settings("Salary", l1_ratio=0.0)), 11497.57)
+    ridge = Model(Study(load_builtin("hitters"), spec_of("Salary", l1_ratio=0.0)), 11497.57)
     assert ridge.fit.intercept == pytest.approx(407.356, abs=1e-3)
     assert ridge.trained_on == "Trained on 263 of the 322 rows; 59 have no target."
 
 
 def test_prostate_held_out_by_its_own_column():
-    study = Study(public_table("prostate.data"), Settings("lpsa", hold_out=HoldOut(column="train")))
+    study = Study(public_table("prostate.data"), spec_of("lpsa", hold_out=HoldOut(column="train")))
     errors = [hold_out_score(Model(study, lam)).error for lam in (0.0, 0.2092)]
     assert errors == pytest.approx([0.521, 0.479], abs=1e-3)
     assert "67 of the 97 rows; 30 where “train” is “F” are held out" in Model(study, 0.0).trained_on
@@ -59,14 +58,14 @@ def test_an_empty_model_and_duplicates_are_explained():
     empty = Model(DIABETES, 1e6)
     assert "every coefficient is 0" in empty.notes[0]
     assert empty.relaxed.intercept == pytest.approx(DIABETES.design.y.mean())
-    twice = Study(table_of([[*row, row[0]] for row in houses()]), Settings("price"))
+    twice = Study(table_of([[*row, row[0]] for row in houses()]), spec_of("price"))
     assert "“area” and “area.1” are duplicates" in Model(twice, 10.0).notes[0]
     assert "least norm" in Model(twice, 0.0).notes[0]
 
 
 @pytest.mark.parametrize("l1_ratio", [1.0, 0.5, 0.0])
 def test_the_settings_shown_give_the_same_model(l1_ratio):
-    model = Model(Study(DIABETES.table, Settings("Y", l1_ratio=l1_ratio)), 3.0)
+    model = Model(Study(DIABETES.table, spec_of("Y", l1_ratio=l1_ratio)), 3.0)
     glmnet, sklearn, textbook = (one.setting for one in equivalents(model))
     assert glmnet == f"glmnet(x, y, alpha = {l1_ratio:g}, lambda = 3)"
     Z, y = StandardScaler().fit_transform(model.design.X), model.design.y
@@ -99,7 +98,7 @@ def test_an_unseen_level_or_missing_number_takes_the_training_mean():
 
 
 def test_only_the_columns_that_the_model_keeps_are_needed():
-    study = Study(HOUSES.table, Settings("price"))
+    study = Study(HOUSES.table, spec_of("price"))
     model = Model(study, float(study.path.lams[3]))
     slope, intercept = model.fit.coef[0], model.fit.intercept
     assert predicted(model, [["area"], [1000], [50]]).values == pytest.approx(
@@ -122,7 +121,7 @@ def test_predictions_hand_back_other_columns_as_they_were_written():
 
 
 def test_downloads_hold_the_exact_numbers():
-    study = Study(HOUSES.table, replace(HOUSES.settings, hold_out=HoldOut(0.2)))
+    study = Study(HOUSES.table, HOUSES.spec.replace(holdout=0.2))
     model = Model(study, study.resolve("1se"))
     numbers = [float(row[1]) for row in rows_of(downloads.coefficients_csv(model))[1:]]
     assert numbers == [model.fit.intercept, *model.fit.coef]
@@ -138,7 +137,7 @@ def test_downloads_hold_the_exact_numbers():
 def test_no_cell_of_a_download_is_a_formula():
     names = [*HOSTILE[:4], "@SUM(1)", "-2+3", "+y"]
     rows = [names, *([*row[:3], "=cmd|x" if row[3] else "+a", *row[4:]] for row in houses()[1:])]
-    model = Model(Study(table_of(rows), Settings("+y", l1_ratio=0.0)), 1.0)
+    model = Model(Study(table_of(rows), spec_of("+y", l1_ratio=0.0)), 1.0)
     files = [
         downloads.coefficients_csv(model),
         downloads.path_csv(model.study),
@@ -161,7 +160,7 @@ def test_the_profile_of_each_column():
     counts = np.histogram(frame["area"], 12)[0]
     assert found["area"].shares == pytest.approx(counts / counts.max(), abs=1e-3)
     assert found["town"].missing == frame["town"].isna().sum()
-    design = Study(table, Settings("price", (("rate", Role.IGNORED),))).design
+    design = Study(table, spec_of("price", (("rate", Role.IGNORED),))).design
     assert list(uses(table, design).values())[1:5] == [
         "1 feature; 4 filled with the mean",
         "Left out: by choice",

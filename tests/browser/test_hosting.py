@@ -99,7 +99,7 @@ def test_a_wheel_runs_from_a_read_only_install_with_no_writable_home(
         "dependencies.pth",
         "shrinklab",
     }
-    for part in [".streamlit", "analysis", "datasets", "figures", "app_pages", "solvers", "ui"]:
+    for part in [".streamlit", "analysis", "datasets", "figures", "pages", "solvers", "ui"]:
         for file in run("git", "ls-files", part, cwd=repository).splitlines():
             assert (packages / "shrinklab" / file).is_file()
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datasets import DataError, Kind, Role, build_design, guess_target, target_choices
+from shrinklab.datasets import DataError, Kind, Role, build_design, guess_target, target_choices
 from tests.tables import houses, public_table, table_of
 
 HOUSES = table_of(houses())

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from datasets import DataError, Role, build_design, read_table
+from shrinklab.datasets import DataError, Role, build_design, read_table
 
 
 def refused(data, cause):
@@ -58,6 +58,6 @@ def test_one_far_cell_cannot_ask_for_all_memory():
 def test_a_host_sets_the_limits():
     names = ("FILE_MB", "COLUMNS", "CELLS")
     env = os.environ | {f"SHRINKLAB_MAX_{name}": str(7 + i) for i, name in enumerate(names)}
-    command = [sys.executable, "-c", "import datasets; print(datasets.LIMITS)"]
+    command = [sys.executable, "-c", "from shrinklab import datasets; print(datasets.LIMITS)"]
     shown = subprocess.check_output(command, env=env, cwd=Path(__file__).parents[2], text=True)
     assert shown.strip() == "Limits(file_mb=7, columns=8, cells=9)"

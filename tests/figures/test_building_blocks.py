@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from figures.axes import Axis, span, spread
-from figures.frames import Frames, joined
-from figures.panel import Panel
-from figures.scene import Scene, Scrubber, TextPanel
-from figures.standalone import Shown, html_page
-from figures.words import bold, listing, number, sentence, shorten
+from shrinklab.datasets.wording import number, shorten
+from shrinklab.figures.axes import Axis, span, spread
+from shrinklab.figures.frames import Frames, joined
+from shrinklab.figures.panel import Panel
+from shrinklab.figures.scene import Scene, Scrubber, TextPanel
+from shrinklab.figures.standalone import Shown, html_page
+from shrinklab.figures.words import bold, listing, sentence
 
 HOSTILE = '</script><a href="x">b</a>'
 

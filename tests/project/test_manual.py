@@ -1,6 +1,5 @@
 """The manual's examples run, its links lead somewhere, and it names every key of a link."""
 
-import ast
 import os
 import re
 import shlex
@@ -10,9 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from shrinklab.pages import PAGES
+from shrinklab.ui.links import SHARED
+from tests.project import link_keys
+
 ROOT = Path(__file__).parents[2]
 MANUAL = {file: file.read_text("utf-8") for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-KINDS = {"Assignments", "Choice", "Flag", "Lam", "Name", "Number", "Point", "Position", "Reading"}
 
 
 def examples(language):
@@ -31,8 +33,7 @@ def output_of(*arguments, **options):
 
 @pytest.mark.parametrize("code", examples("python"))
 def test_python_examples_run(code, tmp_path):
-    (tmp_path / "shrinklab").symlink_to(ROOT)
-    output_of("-c", code, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
+    output_of("-c", code, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(ROOT)})
 
 
 @pytest.mark.parametrize("session", examples("console"))
@@ -54,14 +55,10 @@ def test_links_within_the_project_lead_somewhere():
             assert not anchor or anchor in anchors(target.read_text("utf-8")), (file.name, anchor)
 
 
-def test_every_key_of_a_link_is_documented():
-    keys = {
-        node.args[0].value
-        for file in [*ROOT.glob("ui/**/*.py"), *ROOT.glob("app_pages/**/*.py")]
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in KINDS
-        if node.args and isinstance(node.args[0], ast.Constant)
-    }
-    assert "lam" in keys
-    manual = "\n".join(MANUAL.values())
-    assert {key for key in keys if f"`{key}`" not in manual} == set()
+def test_the_manual_s_link_keys_are_those_of_the_code():
+    assert MANUAL[link_keys.FILE] == link_keys.page_of_keys(), "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.address)
+def test_no_key_of_a_page_hides_a_shared_one(page):
+    assert not page.module("view").View.keys.keys() & SHARED.keys()

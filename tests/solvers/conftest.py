@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from solvers import split_penalty, standardized
+from shrinklab.solvers import split_penalty, standardized
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from solvers import (
+from shrinklab.solvers import (
     InputError,
     cross_validate,
     duplicate_columns,

@@ -6,18 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from datasets import build_design
-from solvers import (
-    active_set,
-    cross_validate,
-    fit,
-    fit_path,
-    kkt_violations,
-    lambda_grid,
-    objective,
-    working_set,
-)
-from solvers.optimality import worst_violation
+from shrinklab.datasets import build_design
+from shrinklab.solvers import cross_validate, fit, fit_path, kkt_violations, lambda_grid, objective
+from shrinklab.solvers.optimality import worst_violation
+from shrinklab.solvers.quadratic import active_set, working_set
 from tests.tables import public_table
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from solvers import degrees_of_freedom, fit_path, standardized
+from shrinklab.solvers import degrees_of_freedom, fit_path, standardized
 
 
 @pytest.mark.parametrize("l1_ratio", [1, 0.3, 0])

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from datasets import Simulation
-from solvers import InputError, fit_path
-from solvers.group_lasso import group_lambda_max, group_lasso_path
+from shrinklab.datasets import Simulation
+from shrinklab.solvers import InputError, fit_path
+from shrinklab.solvers.group_lasso import group_lambda_max, group_lasso_path
 
 
 def sample(n=40, p=10, correlation=0.6, seed=0):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import solvers
+from shrinklab import solvers
 
 CALLEE = "from .jit import kernel\n@kernel\ndef callee():\n    return {}\n"
 CALLER = (
@@ -39,9 +39,8 @@ def call(package, name, **variables):
     return tuple(map(int, output.split()))
 
 
-@pytest.mark.parametrize("names", [("inner", "outer.inner"), ("outer.inner", "inner")])
-def test_the_cache_serves_both_import_names(package, names):
-    assert [call(package, name) for name in (*names, names[0])] == [(1, 0), (1, 0), (1, 1)]
+def test_a_second_process_finds_the_kernel_in_the_cache(package):
+    assert [call(package, "inner") for _ in range(2)] == [(1, 0), (1, 1)]
 
 
 def test_editing_a_callee_recompiles_its_caller(package):
@@ -59,13 +58,13 @@ def test_it_runs_where_nothing_can_be_written(package):
 def test_warm_up_compiles_every_kernel_that_python_calls():
     solvers.warm_up()
     entries = [
-        solvers.active_set._follow_path,
-        solvers.descent._plan_greedy,
-        solvers.descent._replay,
-        solvers.moments._add_gaps,
+        solvers.quadratic.active_set._follow_path,
+        solvers.reference.descent._plan_greedy,
+        solvers.reference.descent._replay,
+        solvers.quadratic.moments._add_gaps,
         solvers.optimality.violation,
-        solvers.ridge._tridiagonalise,
-        solvers.screen._scan,
+        solvers.quadratic.ridge._tridiagonalise,
+        solvers.quadratic.screen._scan,
         solvers.soft_threshold,
         solvers.coordinate_update,
     ]

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import lars_path
 
-from datasets import build_design, load_builtin
-from solvers import InputError, fit, standardized
-from solvers.lars import lars
+from shrinklab.datasets import build_design, load_builtin
+from shrinklab.solvers import InputError, fit, standardized
+from shrinklab.solvers.lars import lars
 
 
 def worst_violation(X, y, factors, lam, coef):

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import linear_model
 
-import solvers
-from solvers import cross_validate, fit, join_penalty, lambda_grid, split_penalty
+from shrinklab import solvers
+from shrinklab.solvers import cross_validate, fit, join_penalty, lambda_grid, split_penalty
 from tests.programs import require
 
 PENALTIES = [(0.2, 0.0), (0.2, 0.3), (0.0, 0.3), (0.0, 0.0)]

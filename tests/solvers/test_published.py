@@ -6,7 +6,14 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_diabetes
 
-from solvers import cross_validate, fit, fit_path, join_penalty, lambda_grid, trace_descent
+from shrinklab.solvers import (
+    cross_validate,
+    fit,
+    fit_path,
+    join_penalty,
+    lambda_grid,
+    trace_descent,
+)
 from tests.tables import public_file
 
 AS_GIVEN = {"standardize": False, "intercept": False}

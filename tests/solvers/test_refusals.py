@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from solvers import InputError, cross_validate, fit, trace_descent
+from shrinklab.solvers import InputError, cross_validate, fit, trace_descent
 
 X = np.random.default_rng(0).standard_normal((300, 3))
 y = X[:, 0] + 1

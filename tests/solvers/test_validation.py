@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import RidgeCV
 from threadpoolctl import threadpool_info
 
-from solvers import assign_folds, cross_validate, fit_path
-from solvers.jobs import Job
+from shrinklab.solvers import assign_folds, cross_validate, fit_path
+from shrinklab.solvers.jobs import Job
 
 LAMS = [1.0, 0.1, 0.01]
 

@@ -1,0 +1,1 @@
+"""What could be wrong with a model, and what to do about it."""

@@ -1,0 +1,1 @@
+"""A model as tables, scripts and the settings of other programs."""

@@ -1,0 +1,54 @@
+"""The data sets that ship with Shrinklab. Their licences are in data/LICENSES.txt."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from shrinklab.datasets.builtin.simulation import sparse_example, twin_example
+from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.reading.reader import read_table
+from shrinklab.datasets.table import Table, table_from_arrays
+from shrinklab.datasets.wording import listed, quoted
+
+
+@dataclass(frozen=True)
+class Builtin:
+    title: str
+    target: str
+    credit: str
+
+
+_ISLP = "James, Witten, Hastie, Tibshirani and Taylor (2023). From the ISLP package, BSD licence."
+
+BUILTINS = {
+    "diabetes": Builtin(
+        "Diabetes",
+        "Y",
+        "Disease progression in 442 patients. Efron, Hastie, Johnstone and Tibshirani (2004). "
+        "From the scikit-learn package, BSD licence.",
+    ),
+    "hitters": Builtin("Hitters", "Salary", f"Baseball salaries in 1987. StatLib; {_ISLP}"),
+    "credit": Builtin("Credit", "Balance", f"Card debt of 400 simulated customers. {_ISLP}"),
+    "sparse": Builtin(
+        "Sparse example", "y", "Simulated: 5 of 20 features matter. Part of Shrinklab, MIT licence."
+    ),
+    "twins": Builtin(
+        "Twin example",
+        "y",
+        "Simulated: x1 and x2 are noisy copies of one signal. Part of Shrinklab, MIT licence.",
+    ),
+}
+
+
+@cache
+def load_builtin(key: str) -> Table:
+    if key not in BUILTINS:
+        raise DataError(f"{quoted(key)} is not built in; there are {listed([*BUILTINS])}.")
+    name = f"{key}.csv"
+    if key == "sparse":
+        table = table_from_arrays(name, *sparse_example())
+    elif key == "twins":
+        table = table_from_arrays(name, *twin_example())
+    else:
+        table = read_table((Path(__file__).parents[1] / "data" / name).read_bytes(), name)
+    return replace(table, credit=BUILTINS[key].credit)

@@ -1,0 +1,59 @@
+"""AIC and BIC along the path, as in Zou, Hastie and Tibshirani (2007)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shrinklab.analysis.off_grid import fit_along, path_through
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import DataError
+from shrinklab.solvers import Path, Problem, degrees_of_freedom
+from shrinklab.solvers.arrays import Floats
+
+ROWS_AT_ONCE = 8192
+_INSTEAD = "Cross-validation needs no such estimate."
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """RSS/σ² + price·df, where σ² is the residual variance of least squares."""
+
+    path: Path
+    freedom: Floats
+    scores: dict[str, Floats]  # by name
+    best: dict[str, int]  # the point of `path` that each prefers among those of the grid
+
+
+def information_criteria(study: Study, extra_lam: float | None = None) -> Criteria:
+    """Raises DataError where σ² cannot be estimated."""
+    design, problem = study.design, study.problem
+    weights, (rows, features) = design.weights, design.X.shape
+    whole = weights is not None and (weights == np.rint(weights)).all()
+    n = float(weights.sum()) if weights is not None and whole else rows  # as if repeated
+    if features + study.spec.intercept >= rows:
+        raise DataError(
+            "AIC and BIC are not defined here. They need the noise variance of least squares, "
+            f"which {rows:,} rows cannot give for {features:,} features. {_INSTEAD}"
+        )
+    full = fit_along(study, [0.0])
+    least = _mean_squares(problem, full)[0]
+    if least <= 1e-20 * np.mean(problem.y**2):
+        raise DataError(
+            "AIC and BIC are not defined here. They divide by the noise variance, and least "
+            f"squares fits these data exactly. {_INSTEAD}"
+        )
+    variance = n * least / (n - degrees_of_freedom(problem, full)[0] - study.spec.intercept)
+    path = path_through(study, extra_lam)
+    freedom, misfit = degrees_of_freedom(problem, path), n * _mean_squares(problem, path) / variance
+    scores = {"AIC": misfit + 2 * freedom, "BIC": misfit + np.log(n) * freedom}
+    on_grid = np.isin(path.lams, study.path.lams)
+    best = {name: int(np.where(on_grid, score, np.inf).argmin()) for name, score in scores.items()}
+    return Criteria(path, freedom, scores, best)
+
+
+def _mean_squares(problem: Problem, path: Path) -> Floats:
+    total = np.zeros(len(path.lams))
+    for start in range(0, len(problem.y), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        total += np.sum((problem.y[rows] - path.std_coefs @ problem.X[rows].T) ** 2, axis=1)
+    return total / len(problem.y)

@@ -1,0 +1,1 @@
+"""Experiments on data of their own."""

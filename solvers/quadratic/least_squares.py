@@ -1,0 +1,57 @@
+"""λ = 0: least squares, and the shortest answer where there are many."""
+
+import numpy as np
+
+from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.optimality import certify
+from shrinklab.solvers.quadratic.moments import Gram
+from shrinklab.solvers.results import Solution
+from shrinklab.solvers.scaling import Sample
+
+_WELL_CONDITIONED = 1e-5  # least ratio of eigenvalues at which XᵀX keeps 10 digits
+
+
+def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """The singular value decomposition without the directions that are rounding error."""
+    left, values, right = np.linalg.svd(matrix, full_matrices=False)
+    cutoff = max(1e-13, 2e-16 * max(matrix.shape)) * values.max(initial=0.0)
+    rank = int(np.count_nonzero(values > cutoff))
+    return left[:, :rank], values[:rank], right[:rank]
+
+
+def solve_least_squares(sample: Sample, gram: Gram | None) -> Solution:
+    # Rank is judged on columns of equal length, so that units cannot hide a column.
+    features = np.flatnonzero(sample.x_norms)
+    norms = sample.x_norms[features]
+    if gram is not None and len(features):
+        xx, xy = gram.xx[np.ix_(features, features)], gram.xy[features]
+        values, vectors = np.linalg.eigh(xx / np.outer(norms, norms))
+        if values[0] > _WELL_CONDITIONED * values[-1]:
+            coef = vectors @ (xy / norms @ vectors / values) / norms
+            correlations = xy - xx @ coef
+            error = max(gram.yy - float(coef @ (xy + correlations)), 0.0)
+            return _certified(sample, coef, correlations, error, unique=True)
+    X, y = sample.columns(features, unit=True), sample.target
+    if sample.data.intercept:  # what rounding left of the means would pass for a direction
+        X -= np.outer(sample.root_weights, sample.root_weights @ X / len(y))
+    left, values, right = thin_svd(X)
+    coef = (y @ left / values) @ right / norms
+    unique = len(values) == len(features)
+    if not unique and len(values) and not np.allclose(norms, norms[0], rtol=1e-12, atol=0):
+        order = np.argsort(-norms)  # QR is accurate on graded rows when the largest come first
+        basis, triangle = np.linalg.qr((right * norms).T[order])
+        coef[order] = basis @ np.linalg.solve(triangle.T, y @ left / values)
+    residual = y - X @ (coef * norms)
+    correlations = residual @ X * norms / len(y)
+    return _certified(sample, coef, correlations, float(np.mean(residual**2)), unique)
+
+
+def _certified(
+    sample: Sample, coef: Floats, correlations: Floats, error: float, unique: bool
+) -> Solution:
+    features, zero = np.flatnonzero(sample.x_norms), np.zeros(1)
+    norms = sample.x_norms[features]
+    converged = certify(
+        correlations[None], coef[None], zero, zero, np.ones(len(coef)), norms, sample.y_norm
+    )
+    return Solution(features, coef[None], converged, np.array([error]), not unique)

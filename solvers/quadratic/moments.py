@@ -1,0 +1,186 @@
+"""Cross-products of the columns: one pass over the rows, after which folds cost a subtraction."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shrinklab.solvers.arrays import Floats, Indices, read_only, subtract_multiple
+from shrinklab.solvers.inputs import Data
+from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.scaling import (
+    Sample,
+    is_constant,
+    joint_statistics,
+    mean_and_variance,
+    require_finite,
+    sample_with,
+    scale_rows,
+)
+
+# A variance this far below the sum it was subtracted from has lost too many digits.
+_CANCELLED = 1e-3
+
+
+@dataclass(frozen=True)
+class Gram:
+    """XᵀX/n, Xᵀy/n and yᵀy/n on the working scale."""
+
+    xx: Floats
+    xy: Floats
+    yy: float
+
+    @staticmethod
+    def of(X: Floats, y: Floats) -> "Gram":
+        xx = X.T @ X
+        xx *= 1 / len(y)
+        return Gram(xx, y @ X / len(y), float(y @ y) / len(y))
+
+    @property
+    def x_norms(self) -> Floats:
+        return np.sqrt(np.maximum(self.xx.diagonal(), 0.0))
+
+    @property
+    def y_norm(self) -> float:
+        return math.sqrt(max(self.yy, 0.0))
+
+    def errors(self, coefs: Floats) -> Floats:
+        """The mean squared residual of each row of coefficients."""
+        explained = np.einsum("kj,kj->k", 2 * self.xy - coefs @ self.xx, coefs)
+        return np.maximum(self.yy - explained, 0.0)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Weighted cross-products of Z = [X − shift, y − shift, 1], with 0 in missing cells.
+
+    With M the indicator of missing cells, `gaps` holds MᵀZ and MᵀM. They give the products
+    for any fill value, so each fold imputes its own means without another pass.
+    """
+
+    shift: Floats
+    products: Floats
+    gaps: Floats | None
+
+    def plus(self, other: "Moments", sign: int = 1) -> "Moments":
+        combine = np.add if sign > 0 else np.subtract
+        gaps = self.gaps
+        if other.gaps is not None:
+            gaps = combine(0.0 if gaps is None else gaps, other.gaps)
+        return Moments(self.shift, combine(self.products, other.products), gaps)
+
+    @property
+    def weight(self) -> float:
+        return float(self.products[-1, -1])
+
+    @property
+    def squares(self) -> Floats:
+        return self.products.diagonal()[:-1]
+
+    def offset_and_variance(self) -> tuple[Floats, Floats]:
+        """Each column's mean less its shift, and its variance."""
+        sums = self.products[-1, :-1]
+        absent = 0.0 if self.gaps is None else self.gaps[0, :-1, -1]
+        present = self.weight - absent
+        offset = sums / np.where(present > 1e-12 * self.weight, present, np.inf)
+        return offset, np.maximum(self.squares - sums * offset, 0.0) / self.weight
+
+    def gram(self, sample: Sample, offset: Floats) -> Gram:
+        """These rows on the scale of a sample whose means lie `offset` from the shift."""
+        products = self.products
+        if self.gaps is not None:
+            fill = np.append(offset, 0.0)
+            cross = fill[:, None] * (self.gaps[0] + 0.5 * self.gaps[1] * fill)
+            products = products + cross + cross.T
+        centre = offset if sample.data.intercept else -self.shift
+        p = len(centre) - 1
+        xx, last = np.empty((p, p)), np.empty(p + 1)
+        multipliers = np.concatenate((sample.multipliers, [1.0]))
+        _centre_and_scale(products, centre, multipliers, xx, last)
+        return Gram(xx, last[:p], float(last[p]))
+
+
+@lean_kernel
+def _centre_and_scale(
+    products: Floats, centre: Floats, multipliers: Floats, xx: Floats, last: Floats
+) -> None:
+    """Mean products of (z − centre)·multiplier: those within X to `xx`, with y to `last`."""
+    p = len(xx)
+    sums = products[p + 1]
+    weight = sums[p + 1]
+    for j in range(p + 1):
+        source, out = products[j], xx[j] if j < p else last
+        own, excess, scale = centre[j], sums[j] - weight * centre[j], multipliers[j] / weight
+        for k in range(len(out)):
+            out[k] = (source[k] - own * sums[k] - excess * centre[k]) * scale * multipliers[k]
+
+
+@lean_kernel
+def _add_gaps(X: Floats, rows: Indices, block: Floats, gaps: Floats, holes: Indices) -> None:
+    """Add a block's share of MᵀZ and MᵀM, at a cost that follows the count of missing cells."""
+    for i in range(len(rows)):
+        row, root, count = X[rows[i]], block[i, -1], 0
+        for j in range(len(row)):
+            holes[count] = j
+            count += row[j] != row[j]
+        for a in range(count):
+            subtract_multiple(gaps[0, holes[a]], -root, block[i])
+            for b in range(count):
+                gaps[1, holes[a], holes[b]] += root * root
+
+
+def rough_centre(data: Data) -> Floats:
+    """Means of a few rows: near enough to centre on, and no pass over all of them."""
+    return joint_statistics(data, data.rows[:: 1 + len(data.rows) // 128].copy())[0]
+
+
+def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moments:
+    p = data.X.shape[1]
+    step = max(1024, min(5 * p, 2**33 // p**2))  # rows that stay in cache, or keep BLAS busy
+    buffer, ones = np.empty((min(step, len(rows)), p + 2)), np.ones(p)
+    products = gaps = None
+    for start in range(0, len(rows), step):
+        meter.check()
+        chunk = rows[start : start + step]
+        block, roots = buffer[: len(chunk)], np.sqrt(data.weights[chunk])
+        missing = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block)
+        block[:, p] = roots * (data.y[chunk] - shift[p])
+        block[:, p + 1] = roots
+        with np.errstate(all="ignore"):
+            product = block.T @ block
+            products = product if products is None else np.add(products, product, out=products)
+        if missing:
+            gaps = np.zeros((2, p + 2, p + 2)) if gaps is None else gaps
+            _add_gaps(data.X, chunk, block, gaps, np.empty(p, np.intp))
+    assert products is not None
+    require_finite(products.diagonal())
+    return Moments(shift, products, gaps)
+
+
+def training_gram(
+    data: Data, rows: Indices, moments: Moments, total: Moments, meter: Meter
+) -> tuple[Sample, Gram, Floats]:
+    """The sample and Gram matrix of `rows`, and the offset of their means from the shift.
+
+    `moments` came from `total` by subtraction, or are the same. A column that cancels against
+    it is either constant here, or sends us back to the rows.
+    """
+    shift = moments.shift
+    offset, variance = moments.offset_and_variance()
+    mean = shift + offset
+    doubtful = np.flatnonzero(variance * moments.weight <= _CANCELLED * total.squares)
+    sound = moments.weight > _CANCELLED * total.weight
+    if sound and len(doubtful):
+        columns = data.X.take(doubtful, axis=1, mode="clip")
+        columns[:, doubtful == data.X.shape[1]] = data.y[:, None]
+        exact = mean_and_variance(read_only(columns), rows, data.weights)
+        sound = data.intercept and bool(is_constant(*exact).all())
+        mean[doubtful], variance[doubtful] = exact
+        offset[doubtful] = mean[doubtful] - shift[doubtful]
+    if not sound:
+        mean, variance = joint_statistics(data, rows)
+        moments = moments_of(data, rows, mean, meter)
+        offset = moments.offset_and_variance()[0]
+    sample = sample_with(data, rows, mean, variance)
+    return sample, moments.gram(sample, offset), offset + (moments.shift - shift)

@@ -1,0 +1,136 @@
+"""One set of training rows, and the choice of algorithm for it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.conversions import split_penalty
+from shrinklab.solvers.inputs import Data
+from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.quadratic.active_set import solve_active_set
+from shrinklab.solvers.quadratic.least_squares import solve_least_squares
+from shrinklab.solvers.quadratic.moments import Gram, moments_of, rough_centre, training_gram
+from shrinklab.solvers.quadratic.ridge import ridge_from_gram, ridge_from_row_space, ridge_from_rows
+from shrinklab.solvers.quadratic.rows import solve_on_rows
+from shrinklab.solvers.quadratic.screen import Screen
+from shrinklab.solvers.quadratic.unpenalised import Unpenalised
+from shrinklab.solvers.quadratic.working_set import solve_working_set
+from shrinklab.solvers.results import Solution, join
+from shrinklab.solvers.scaling import Sample, sample_of
+
+_WIDEST_STEP = 0.6  # least ratio of one λ₁ to the one before it
+
+
+def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
+    """Whether all of XᵀX is worth its cost, or only the columns that come near the fit."""
+    n, p = len(data.rows), len(data.factors)
+    if l1_ratio == 0:
+        return p <= max(n, 128)
+    return p <= 200 if points == 1 else p <= max(512, min(3 * n, 2000), 1.5 * n)
+
+
+def is_heavy(data: Data) -> bool:
+    """Whether a path takes more than a millisecond or so."""
+    return data.X.shape[1] > 60 or data.X.size > 1_000_000
+
+
+class Training:
+    """A sample, with its Gram matrix if that is worth having."""
+
+    def __init__(self, sample: Sample, gram: Gram | None) -> None:
+        self.sample, self.gram = sample, gram
+        self._screen: Screen | None = None
+
+    @property
+    def screen(self) -> Screen:
+        self._screen = self._screen or Screen(self.sample)
+        return self._screen
+
+    def null_correlations(self) -> Floats:
+        """The size of each feature's correlation with what the unpenalised ones leave of y."""
+        sample = self.sample
+        free = np.flatnonzero(sample.data.factors == 0)
+        if self.gram is not None and not len(free):
+            return np.abs(self.gram.xy)
+        residual = sample.target
+        if len(free):
+            residual = Unpenalised(sample.columns(free)).removed_from(residual)
+        return self.screen.largest_correlations(residual)
+
+    def solve(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
+        """The answer at each of the descending `lams`."""
+        sample, count = self.sample, len(lams)
+        if sample.y_norm == 0 or not sample.x_norms.any():
+            errors = np.full(count, sample.y_norm**2)
+            nothing = np.empty(0, np.intp)
+            return Solution(nothing, np.empty((count, 0)), np.ones(count, np.bool_), errors)
+        positive = lams[lams > 0]
+        parts = [self._penalised(positive, l1_ratio, meter)] if len(positive) else []
+        if len(positive) < count:
+            repeats = np.zeros(count - len(positive), np.intp)
+            parts.append(solve_least_squares(sample, self.gram).take(repeats))
+        return join(parts)
+
+    def _penalised(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
+        sample, factors = self.sample, self.sample.data.factors
+        l1, l2 = split_penalty(1.0, l1_ratio, sample.scaling.y_scale)
+        if l1_ratio == 0:
+            meter.expect(len(lams))
+            return self._ridge(l2 * lams, meter)
+        pressure = self.null_correlations() / np.where(factors, factors, np.inf)
+        lams, asked = _with_stepping_stones(lams, pressure.max() / max(l1_ratio, 1e-3))
+        l1s, l2s = l1 * lams, l2 * lams
+        meter.expect(len(lams))
+        if self.gram is not None:
+            solution = solve_active_set(self.gram, factors, l1s, l2s, meter)
+        else:
+            solution = solve_working_set(sample, self.screen, pressure, l1s, l2s, asked, meter)
+        return solution if len(asked) == len(lams) else solution.take(asked)
+
+    def _ridge(self, l2s: Floats, meter: Meter) -> Solution:
+        sample = self.sample
+        if self.gram is not None:
+            return ridge_from_gram(self.gram, sample.data.factors, l2s, meter)
+        X, features = sample.columns(), np.arange(len(sample.x_norms))
+
+        def solve_by(method: Callable[..., Floats], l2s: Floats) -> Solution:
+            solver = partial(method, l2s=l2s, meter=meter)
+            return solve_on_rows(sample, features, X, np.zeros(len(l2s)), l2s, solver)
+
+        quick = solve_by(ridge_from_rows, l2s)
+        if quick.converged.all():
+            return quick
+        first_miss = int(quick.converged.argmin())  # the smaller λ₂, the harder
+        return join(
+            [quick.take(np.arange(first_miss)), solve_by(ridge_from_row_space, l2s[first_miss:])]
+        )
+
+
+def _with_stepping_stones(lams: Floats, top: float) -> tuple[Floats, Indices]:
+    """Bridge wide gaps in a grid: from a near start the support stays small and the work short.
+
+    Returns the finer grid and the places of `lams` in it.
+    """
+    above = np.minimum(np.concatenate(([top], lams[:-1])), top)
+    below = np.maximum(lams, 1e-12 * top)
+    gaps = below < _WIDEST_STEP * above
+    if not gaps.any():
+        return lams, np.arange(len(lams))
+    grid = [lams]
+    for high, low in zip(above[gaps], below[gaps], strict=True):
+        steps = math.ceil(math.log(low / high, _WIDEST_STEP))
+        grid.append(high * (low / high) ** (np.arange(1, steps) / steps))
+    finer = np.concatenate(grid)
+    order = np.argsort(-finer, kind="stable")
+    return finer[order], np.flatnonzero(order < len(lams))
+
+
+def training_on(data: Data, rows: Indices, with_gram: bool, meter: Meter) -> Training:
+    if not with_gram:
+        return Training(sample_of(data, rows), None)
+    moments = moments_of(data, rows, rough_centre(data), meter)
+    sample, gram, _ = training_gram(data, rows, moments, moments, meter)
+    return Training(sample, gram)

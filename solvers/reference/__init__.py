@@ -1,0 +1,1 @@
+"""The plain algorithms that the lessons show."""
