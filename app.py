@@ -10,7 +10,8 @@ from shrinklab.ui import server, startup
 
 def show(page: Page) -> None:
     shell = startup.load_shell()
-    shell(page.address, page.module("view").View, page.module("page").show)
+    edits_model = page.folder.startswith("fit/")
+    shell(page.address, page.module("view").View, page.module("page").show, edits_model)
 
 
 def main() -> None:

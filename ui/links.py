@@ -1,6 +1,6 @@
 """The settings of a session, held as the text that a link carries and mirrored in the URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -8,9 +8,10 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from shrinklab.analysis.keys import Key, Name, Settings
-from shrinklab.analysis.source import Source
+from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.datasets.wording import shorten
+from shrinklab.figures.view import PageView
 
 T = TypeVar("T")
 Table = TypeVar("Table", bound=Settings)
@@ -19,40 +20,53 @@ Table = TypeVar("Table", bound=Settings)
 Slot = tuple[str, str]
 
 SHARED = Source.keys | Spec.keys
+# A lesson has its own copy of these, so that nothing done there changes the user's model.
+COPIED = {key.name for key in (Spec.penalty, Spec.mix, Spec.lam, Spec.standardize, Spec.intercept)}
 
 
 @dataclass
 class Session:
     page: str = ""
+    view_type: type[PageView] = PageView
+    edits_model: bool = True
+    """Whether this page changes the user's model, rather than a copy of its own."""
     texts: dict[Slot, str] = field(default_factory=dict)
     of_data: set[Slot] = field(default_factory=set)
+    """The settings that speak of the current data."""
     notices: list[str] = field(default_factory=list)
     query: dict[str, str] | None = None
     """What we last wrote to the URL."""
     edited: bool = False
     """Whether a setting has changed since then."""
+    view: PageView | None = None
+    """The page's settings, until one of them changes."""
+
+    def is_copy(self, key: Key[Any]) -> bool:
+        return key.owner.shared and key.name in COPIED and not self.edits_model
 
     def slot(self, key: Key[Any]) -> Slot:
-        return ("" if key.owner.shared else self.page, key.name)
+        return ("" if key.owner.shared and not self.is_copy(key) else self.page, key.name)
+
+    def source(self, key: Key[Any]) -> Slot:
+        """Where the value comes from: a copy follows the user's model until it is changed."""
+        slot = self.slot(key)
+        return ("", key.name) if self.is_copy(key) and slot not in self.texts else slot
 
     def store(self, slot: Slot, text: str | None) -> None:
         if text is None:
             self.texts.pop(slot, None)
         else:
             self.texts[slot] = text
-        self.edited = True
+        self.edited, self.view = True, None
         self.notices.clear()
 
-    def forget(self, slots: set[Slot]) -> None:
-        for slot in slots:
+    def forget(self, slots: Iterable[Slot]) -> None:
+        for slot in list(slots):
             self.store(slot, None)
 
     def own_slots(self) -> set[Slot]:
-        """The settings that belong to the current page alone."""
-        return {slot for slot in self.texts if slot[0] == self.page}
-
-    def current_query(self) -> dict[str, str]:
-        return {key: text for (page, key), text in self.texts.items() if page in ("", self.page)}
+        """The settings of the current page's view."""
+        return {(self.page, name) for name in self.view_type.keys}
 
 
 def session() -> Session:
@@ -60,9 +74,19 @@ def session() -> Session:
     return current
 
 
-def get(key: Key[T]) -> T:
+def current_view() -> PageView:
     current = session()
-    if (text := current.texts.get(current.slot(key))) is not None:
+    if current.view is None:
+        current.view = read(current.view_type)
+    return current.view
+
+
+def get(key: Key[T]) -> T:
+    """To a view with an example of its own, all settings of the data are at their defaults."""
+    current = session()
+    if key.owner.shared and key.name not in COPIED and not current_view().uses_data:
+        return key.default
+    if (text := current.texts.get(current.source(key))) is not None:
         try:
             return key.parse(text)
         except ValueError:
@@ -72,7 +96,14 @@ def get(key: Key[T]) -> T:
 
 def put(key: Key[T], value: T) -> None:
     current = session()
-    current.store(current.slot(key), None if value == key.default else key.format(value))
+    unset = value == key.default and not current.is_copy(key)
+    current.store(current.slot(key), None if unset else key.format(value))
+
+
+def reset(key: Key[Any]) -> None:
+    """Return a shared setting to its default, in the user's model and in every copy."""
+    current = session()
+    current.forget(slot for slot in current.texts if slot[1] == key.name)
 
 
 def apply(values: Mapping[Key[Any], Any]) -> None:
@@ -101,30 +132,64 @@ def among(key: Name, names: Sequence[str]) -> str | None:
 def reject(key: Key[Any], accepts: str) -> None:
     """Fall back to the default, and say why."""
     current = session()
-    given = f"{key.name}={shorten(current.texts.pop(current.slot(key), ''), 40)}"
+    given = f"{key.name}={shorten(current.texts.pop(current.source(key), ''), 40)}"
     current.notices.append(f"“{given}” was ignored: it must be {accepts}.")
 
 
-def open_page(page: str, view: type[Settings]) -> None:
+def open_page(page: str, view: type[PageView], edits_model: bool) -> None:
     """Take the settings from the URL if the browser changed it: a new link, or Back."""
     current = session()
     arrived = page != current.page
-    current.page = page
-    current.of_data |= {current.slot(key) for key in (SHARED | view.keys).values() if key.of_data}
+    current.page, current.view_type, current.edits_model = page, view, edits_model
+    current.view = None
+    tables: tuple[type[Settings], ...] = (Source, Spec, view, *view.also_uses)
+    for table in tables:
+        for key in (key for key in table.keys.values() if key.of_data):
+            current.of_data |= {current.slot(key), ("" if table.shared else page, key.name)}
     query = st.query_params.to_dict()
     # Navigation clears the URL, and an empty URL must not clear the settings.
     if query and (arrived or (query != current.query and not current.edited)):
-        kept = {slot: text for slot, text in current.texts.items() if slot[0] not in ("", page)}
-        given = {("" if key in SHARED else page, key): text for key, text in query.items()}
-        current.texts = kept | given
+        _follow(query)
+    elif arrived:
+        current.forget((page, name) for name in COPIED - view.keys.keys())
 
 
-def write_url() -> None:
+def _follow(query: Mapping[str, str]) -> None:
+    """Set all that acts on the linked view. What does not act is kept, unless the link gives it."""
     current = session()
-    current.query, current.edited = current.current_query(), False
+    for name in current.view_type.keys:
+        current.store((current.page, name), query.get(name))
+    acting = current_view().shared_keys()
+    notices = list(current.notices)
+    # An example never needs a file, whatever its link says.
+    needless = Source.data.name not in acting and query.get(Source.data.name) == UPLOAD
+    for name, key in (SHARED | acting).items():
+        if name in acting or (name in query and not needless):
+            unset = key.format(key.default) if current.is_copy(key) else None
+            current.store(current.slot(key), query.get(name, unset))
+    current.notices = notices
+
+
+def current_query() -> dict[str, str]:
+    """The settings that act on this view and differ from their defaults."""
+    current, view = session(), current_view()
+    query = {}
+    for name, key in (view.shared_keys() | view.keys).items():
+        text = current.texts.get(current.source(key))
+        if text is not None and not (current.is_copy(key) and text == key.format(key.default)):
+            query[name] = text
+    return query
+
+
+def write_url(guessed: Mapping[str, str]) -> None:
+    """`guessed` spells out what the settings leave open, so that a link needs no second guess."""
+    current = session()
+    query = current_query()
+    current.query = query | {name: text for name, text in guessed.items() if name not in query}
+    current.edited = False
     if current.query != st.query_params.to_dict():
         st.query_params.from_dict(current.query)
 
 
 def query_string() -> str:
-    return urlencode(session().current_query(), safe=",:")
+    return urlencode(session().query or {}, safe=",:")

@@ -9,21 +9,19 @@ from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.datasets import DataError
 from shrinklab.figures.view import PageView
 from shrinklab.solvers import InputError
-from shrinklab.ui import links, share, uploads
+from shrinklab.ui import links, share, state, uploads
 from shrinklab.ui.player import shown_scenes
 from shrinklab.ui.sidebar import sidebar
 from shrinklab.ui.text import plain
 from shrinklab.ui.waiting import progress_shown
 
-OWN_EXAMPLE = "This picture is an example of its own. The data and λ above are for other views."
-
-
 STORE_BYTES = 128 * MEGABYTE
 _public = Store(STORE_BYTES)
 
 
-def show(address: str, view: type[PageView], page: Callable[[], None]) -> None:
-    links.open_page(address, view)
+def show(address: str, view: type[PageView], page: Callable[[], None], edits_model: bool) -> None:
+    links.open_page(address, view, edits_model)
+    guessed: dict[str, str] = {}
     shown_scenes().clear()
     embedded = st.context.is_embedded
     # These always exist, so that the page's own elements never shift and remount.
@@ -35,14 +33,13 @@ def show(address: str, view: type[PageView], page: Callable[[], None]) -> None:
             uploads.receive()
             with kept_in(_store()):
                 if not embedded:
-                    with st.sidebar:
-                        sidebar()
+                    sidebar(links.current_view())
                 if uploads.awaited():
                     uploads.ask_for_file()
                 else:
+                    if links.get(Source.data) == UPLOAD:
+                        guessed = getattr(state, "spelled_out", dict)()
                     page()
-                    if not (embedded or links.read(view).uses_data):
-                        st.sidebar.container(key="own-example").caption(OWN_EXAMPLE)
         except (DataError, InputError) as error:
             st.error(plain(str(error)))
 
@@ -50,7 +47,7 @@ def show(address: str, view: type[PageView], page: Callable[[], None]) -> None:
         uploads.show_refusal()
         if said := links.session().notices:
             st.warning(plain(" ".join(said)))
-    links.write_url()
+    links.write_url(guessed)
     if not embedded:
         with toolbar:
             share.toolbar()

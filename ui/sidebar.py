@@ -1,4 +1,6 @@
-"""The one sidebar of all pages: data, target, penalty and λ."""
+"""The sidebar: those of data, outcome, penalty and λ that act on the current view."""
+
+from typing import Any
 
 import streamlit as st
 
@@ -6,6 +8,7 @@ from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.source import SIMULATED, UPLOAD, Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.datasets import BUILTINS
+from shrinklab.figures.view import PageView
 from shrinklab.ui import links, state, uploads, widgets
 from shrinklab.ui.outcome import outcome_controls
 from shrinklab.ui.simulator import simulator
@@ -14,16 +17,36 @@ from shrinklab.ui.text import plain
 _RULES = {"min": "CV minimum", "1se": "1-SE rule"}
 
 
-def sidebar() -> None:
-    _data()
-    if uploads.awaited():
+def sidebar(view: PageView) -> None:
+    """Streamlit shows no sidebar while nothing is in it."""
+    if not (view.has_sidebar or uploads.awaited()):
         return
-    table = state.current_table()
-    outcome_controls()
-    _penalty()
+    with st.sidebar:
+        if view.uses_data:
+            _data()
+            if uploads.awaited():
+                return
+            outcome_controls()
+        penalty_controls(view, width="stretch")
+        if view.uses_lam:
+            _strength()
+        if view.uses_data:
+            _preparation()
+
+
+def penalty_controls(view: PageView, **options: Any) -> None:
+    """The penalty and ρ, as far as they act on `view`. `options` go to the row of penalties."""
+    labels = {penalty: penalty.label for penalty in Penalty}
+    chosen = view.uses_penalty and widgets.segments(Spec.penalty, "Penalty", labels, **options)
+    if view.uses_mix or chosen is Penalty.ELASTIC_NET:
+        widgets.slider(Spec.mix, "Mix ρ, from ridge to lasso", step=0.01)
+
+
+def _preparation() -> None:
     with st.expander("Preparation"):
         widgets.toggle(Spec.standardize, "Standardise columns", after=_reset_lam)
         widgets.toggle(Spec.intercept, "Fit an intercept")
+    table = state.current_table()
     rows, columns = table.n_rows, len(table.columns)
     st.container(key="credit").caption(plain(f"{rows:,} rows, {columns:,} columns. {table.credit}"))
 
@@ -43,16 +66,14 @@ def _data() -> None:
     uploads.uploader("Or upload a CSV or Excel file", "sidebar")
 
 
-def _penalty() -> None:
-    labels = {penalty: penalty.label for penalty in Penalty}
-    if widgets.segments(Spec.penalty, "Penalty", labels, width="stretch") is Penalty.ELASTIC_NET:
-        widgets.slider(Spec.mix, "Mix ρ, from ridge to lasso", step=0.01)
+def _strength() -> None:
     lam = links.get(Spec.lam)
     rule, typed = (lam, None) if isinstance(lam, str) else (None, lam)
     st.segmented_control(
         "Strength λ",
         list(_RULES),
         format_func=_RULES.__getitem__,
+        required=True,
         width="stretch",
         **widgets.bind(Spec.lam, rule, part="rule"),
     )
