@@ -14,9 +14,16 @@ from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise, enco
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS, Limits
 from shrinklab.datasets.outcome import guess_target, target_choices
+from shrinklab.datasets.reading.new_rows import (
+    NewRows,
+    new_rows_from_frame,
+    read_new_rows,
+    table_from_frame,
+)
 from shrinklab.datasets.reading.reader import read_table
 from shrinklab.datasets.reading.workbook import sheet_names
 from shrinklab.datasets.roles import Role, default_role
+from shrinklab.datasets.rules import Rules
 from shrinklab.datasets.table import ReadOptions, Table, table_from_arrays
 
 __all__ = [
@@ -34,8 +41,10 @@ __all__ = [
     "Indices",
     "Kind",
     "Limits",
+    "NewRows",
     "ReadOptions",
     "Role",
+    "Rules",
     "Simulation",
     "Table",
     "build_design",
@@ -44,11 +53,14 @@ __all__ = [
     "encode_new_rows",
     "guess_target",
     "load_builtin",
+    "new_rows_from_frame",
+    "read_new_rows",
     "read_table",
     "sheet_names",
     "simulate",
     "sparse_example",
     "table_from_arrays",
+    "table_from_frame",
     "target_choices",
     "twin_example",
 ]

@@ -61,8 +61,8 @@ class Spelling:
 
     position: int = 0
     decimal: str = "."
-    odd_rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
-    variants: Mapping[str, str | None] = field(default_factory=dict)  # as written -> level
+    unit: str = ""
+    variants: Mapping[str, str | float | None] = field(default_factory=dict)  # written -> meant
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,7 +65,7 @@ def _block_size(width: int) -> int:
 def _split_block(text: bytes, first_line: int, layout: Layout) -> Cells:
     if _looks_regular(text, layout.separator):
         with suppress(pa.ArrowInvalid):
-            columns = _parse(text, layout.separator, len(layout.names))
+            columns = _parse(text, layout.separator, len(layout.names), layout.verbatim)
             if len(columns[0]) == text.count(b"\n"):
                 return Cells(columns, np.arange(len(columns[0])) + first_line, [])
     return _split_irregular(text, first_line, layout)
@@ -87,7 +87,7 @@ def _looks_regular(text: bytes, separator: str) -> bool:
     return last_line.count(b'"') % 2 == 0 and not re.search(mark + b' +"', text)
 
 
-def _parse(rows: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
+def _parse(rows: bytes, separator: str, width: int, verbatim: bool) -> list[pa.ChunkedArray]:
     if not rows:
         return [pa.chunked_array([], pa.string())] * width
     names = [str(j) for j in range(width)]
@@ -98,7 +98,7 @@ def _parse(rows: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
         pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()),
-            null_values=MISSING,
+            null_values=[""] if verbatim else MISSING,
             strings_can_be_null=True,
             check_utf8=False,
         ),
@@ -131,7 +131,7 @@ def _split_irregular(text: bytes, first_line: int, layout: Layout) -> Cells:
             cells = (cells + [""] * width)[:width]
         writer.writerow(cells)
         lines.append(record.line)
-    columns = _parse(squared.getvalue().encode(), ",", width)
+    columns = _parse(squared.getvalue().encode(), ",", width, layout.verbatim)
     return Cells(columns, np.array(lines, np.intp), short)
 
 

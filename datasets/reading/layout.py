@@ -39,6 +39,7 @@ class Layout:
     names: list[str]  # one for each field of a row
     header: list[str]  # the names as written, so perhaps empty or repeated
     notes: list[str]
+    verbatim: bool = False
 
 
 @dataclass(frozen=True)

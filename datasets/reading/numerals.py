@@ -184,11 +184,15 @@ class Numerals:
         parsed[np.isinf(parsed)] = np.nan
         return parsed[self.codes]
 
-    def odd_rows(self, decimal: str) -> Indices:
-        """The rows that a script, which only strips what is not part of a number, would misread."""
+    def odd_cells(self, decimal: str) -> dict[str, float | None]:
+        """The cells that a script, which only strips what is no part of a number, misreads."""
         simple = self.with_comma if decimal == "," else self.with_point
         exotic = matches(self.written, r"[\x{FF00}-\x{FFEF}–]|[eE]\+?\d{3}")
-        return np.flatnonzero((self.word | (self.number & (exotic | ~simple)))[self.codes])
+        odd = self.word | (self.number & (exotic | ~simple))
+        values = np.empty(len(odd))
+        values[self.codes] = self.values(decimal)
+        pairs = zip(self.written.filter(odd).to_pylist(), values[odd].tolist(), strict=True)
+        return {cell.strip(" \t\n"): None if np.isnan(v) else v for cell, v in pairs}
 
 
 def _shared_suffix(cells: pa.Array) -> str:

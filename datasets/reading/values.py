@@ -65,7 +65,7 @@ class Typist:
         marks: set[str | None] = set()
         for source, parsed in zip(sources, _parsed(sources), strict=True):
             if isinstance(parsed, Quick):
-                spelling = Spelling(source.position, parsed.decimal)
+                spelling = Spelling(source.position, parsed.decimal, parsed.unit)
                 done[source.name] = Column(source.name, parsed.values, spelling=spelling)
                 self._note_units(source.name, [parsed.unit] if parsed.unit else [])
                 self._note_zeros(done[source.name], parsed.cells)
@@ -148,7 +148,7 @@ class Typist:
                 f"{quoted(name)} is numeric, so {counted(strays, 'cell')} with no readable number "
                 f"became missing, starting with {cells.first(cells.word, self.lines)}."
             )
-        spelling = Spelling(source.position, mark, odd_rows=cells.odd_rows(mark))
+        spelling = Spelling(source.position, mark, "".join(cells.units), cells.odd_cells(mark))
         return Column(name, cells.values(mark), spelling=spelling)
 
     def _note_units(self, name: str, units: list[str]) -> None:
