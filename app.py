@@ -11,7 +11,7 @@ from shrinklab.ui import server, startup
 def show(page: Page) -> None:
     shell = startup.load_shell()
     edits_model = page.folder.startswith("fit/")
-    shell(page.address, page.module("view").View, page.module("page").show, edits_model)
+    shell(page.address, page.module("view").View, page.module("page"), edits_model)
 
 
 def main() -> None:

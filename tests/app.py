@@ -3,7 +3,9 @@
 import html
 import json
 import re
-from urllib.parse import parse_qsl
+from itertools import chain, repeat
+from unittest.mock import patch
+from urllib.parse import parse_qsl, urlencode
 
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
@@ -19,15 +21,27 @@ class App:
         self.open(address)
 
     def open(self, address):
+        """With a query, follow that link in this session. Without one, use the menu."""
+        return self._visit(address, by_history="?" in address)
+
+    def back(self, address):
+        """Return to an entry of the history."""
+        return self._visit(address, by_history=True)
+
+    def _visit(self, address, by_history):
         page, _, query = address.removeprefix("/").partition("?")
         # AppTest.switch_page knows only pages that are scripts.
         self.test._page_hash = calc_hash(page or "home")
         self.test.query_params = dict(parse_qsl(query))
-        return self.run()
+        with patch(
+            "shrinklab.ui.history.went_back", side_effect=chain([by_history], repeat(False))
+        ):
+            return self.run()
 
     def run(self):
         self.test.run()
-        assert not self.test.exception, [error.stack_trace for error in self.test.exception]
+        assert not self.test.exception, [(e.message, e.stack_trace) for e in self.test.exception]
+        self.test._page_hash = calc_hash(self.page)
         return self
 
     def click(self, label):
@@ -45,7 +59,16 @@ class App:
 
     @property
     def query(self):
-        return dict(self.test.query_params)
+        """The link that Share gives."""
+        return self.test.session_state["settings"].query
+
+    @property
+    def page(self):
+        return self.test.session_state["settings"].page
+
+    @property
+    def link(self):
+        return f"/{self.page}?{urlencode(self.query)}"
 
     @property
     def shown(self):

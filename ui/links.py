@@ -1,4 +1,4 @@
-"""The settings of a session, held as the text that a link carries and mirrored in the URL."""
+"""The settings of a session, held as the text that a link carries."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from shrinklab.analysis.keys import Key, Name, Settings
-from shrinklab.analysis.source import UPLOAD, Source
+from shrinklab.analysis.source import Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.datasets.wording import shorten
 from shrinklab.figures.view import PageView
@@ -34,10 +34,16 @@ class Session:
     of_data: set[Slot] = field(default_factory=set)
     """The settings that speak of the current data."""
     notices: list[str] = field(default_factory=list)
+    link: dict[str, str] = field(default_factory=dict)
+    """The link that this run has followed, if any."""
     query: dict[str, str] | None = None
-    """What we last wrote to the URL."""
-    edited: bool = False
-    """Whether a setting has changed since then."""
+    """The link to the view that was last drawn."""
+    unchecked: bool = False
+    """Whether the settings are a link's, and have not yet been tried on its data."""
+    navigated: bool = False
+    """Whether this run came from another page by the menu, rather than by a link, Back or `go`."""
+    destination: str | None = None
+    """Where `go` is going."""
     view: PageView | None = None
     """The page's settings, until one of them changes."""
 
@@ -57,8 +63,9 @@ class Session:
             self.texts.pop(slot, None)
         else:
             self.texts[slot] = text
-        self.edited, self.view = True, None
-        self.notices.clear()
+        self.view = None
+        if not self.unchecked:
+            self.notices.clear()
 
     def forget(self, slots: Iterable[Slot]) -> None:
         for slot in list(slots):
@@ -112,6 +119,23 @@ def apply(values: Mapping[Key[Any], Any]) -> None:
         put(key, value)
 
 
+def start_over(values: Mapping[Key[Any], Any]) -> None:
+    """Return this page to its defaults and the user's model, then change these settings."""
+    current = session()
+    current.forget(slot for slot in current.texts if slot[0] == current.page)
+    apply(values)
+
+
+def go(address: str, texts: Mapping[str, str]) -> None:
+    """Switch to a page, with exactly these as its own settings. It may be a button's `on_click`."""
+    current = session()
+    current.forget(slot for slot in current.texts if slot[0] == address)
+    for name, text in texts.items():
+        current.store((address, name), text)
+    current.destination = address
+    st.switch_page(st.session_state["pages"][address])
+
+
 def read(table: type[Table]) -> Table:
     return table(**{name: get(key) for name, key in table.keys.items()})
 
@@ -130,44 +154,12 @@ def among(key: Name, names: Sequence[str]) -> str | None:
 
 
 def reject(key: Key[Any], accepts: str) -> None:
-    """Fall back to the default, and say why."""
+    """Fall back to the default. Only a link is told why: a visitor's own choice just lapses."""
     current = session()
     given = f"{key.name}={shorten(current.texts.pop(current.source(key), ''), 40)}"
-    current.notices.append(f"“{given}” was ignored: it must be {accepts}.")
-
-
-def open_page(page: str, view: type[PageView], edits_model: bool) -> None:
-    """Take the settings from the URL if the browser changed it: a new link, or Back."""
-    current = session()
-    arrived = page != current.page
-    current.page, current.view_type, current.edits_model = page, view, edits_model
     current.view = None
-    tables: tuple[type[Settings], ...] = (Source, Spec, view, *view.also_uses)
-    for table in tables:
-        for key in (key for key in table.keys.values() if key.of_data):
-            current.of_data |= {current.slot(key), ("" if table.shared else page, key.name)}
-    query = st.query_params.to_dict()
-    # Navigation clears the URL, and an empty URL must not clear the settings.
-    if query and (arrived or (query != current.query and not current.edited)):
-        _follow(query)
-    elif arrived:
-        current.forget((page, name) for name in COPIED - view.keys.keys())
-
-
-def _follow(query: Mapping[str, str]) -> None:
-    """Set all that acts on the linked view. What does not act is kept, unless the link gives it."""
-    current = session()
-    for name in current.view_type.keys:
-        current.store((current.page, name), query.get(name))
-    acting = current_view().shared_keys()
-    notices = list(current.notices)
-    # An example never needs a file, whatever its link says.
-    needless = Source.data.name not in acting and query.get(Source.data.name) == UPLOAD
-    for name, key in (SHARED | acting).items():
-        if name in acting or (name in query and not needless):
-            unset = key.format(key.default) if current.is_copy(key) else None
-            current.store(current.slot(key), query.get(name, unset))
-    current.notices = notices
+    if current.unchecked:
+        current.notices.append(f"“{given}” was ignored: it must be {accepts}.")
 
 
 def current_query() -> dict[str, str]:
@@ -181,15 +173,5 @@ def current_query() -> dict[str, str]:
     return query
 
 
-def write_url(guessed: Mapping[str, str]) -> None:
-    """`guessed` spells out what the settings leave open, so that a link needs no second guess."""
-    current = session()
-    query = current_query()
-    current.query = query | {name: text for name, text in guessed.items() if name not in query}
-    current.edited = False
-    if current.query != st.query_params.to_dict():
-        st.query_params.from_dict(current.query)
-
-
-def query_string() -> str:
-    return urlencode(session().query or {}, safe=",:")
+def encoded(query: Mapping[str, str]) -> str:
+    return urlencode(query, safe=",:")

@@ -2,14 +2,10 @@
 
 export default function ({ data, parentElement }) {
   const find = (selector) => parentElement.querySelector(selector);
-  const address = (...parts) => {
-    const query = parts.filter(Boolean).join("&");
-    return `${location.origin}${location.pathname}${query && `?${query}`}`;
-  };
   const fill = () => {
-    find(".link").value = address(data.query);
+    find(".link").value = publicAddress(data.query);
     find(".embed").value =
-      `<iframe src="${address(data.query, "embed=true")}" width="960" height="620"></iframe>`;
+      `<iframe src="${publicAddress(data.query, "embed=true")}" width="960" height="620" allow="fullscreen"></iframe>`;
   };
   const copy = async () => {
     find(".link").select();

@@ -9,8 +9,9 @@ from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.figures.standalone import html_page
 from shrinklab.ui import links
 from shrinklab.ui.player import shown_scenes
+from shrinklab.ui.tab import ADDRESS_JS
 
-_JS = Path(__file__).with_suffix(".js").read_text("utf-8")
+_JS = ADDRESS_JS + Path(__file__).with_suffix(".js").read_text("utf-8")
 _HTML = """
 <button class="sl-share" popovertarget="sl-share-box">Share</button>
 <div id="sl-share-box" popover>
@@ -33,12 +34,14 @@ def toolbar() -> None:
             partial(html_page, scenes[0].scene.title, scenes),
             f"shrinklab-{links.session().page}.html",
             "text/html",
+            key="save",
             on_click="ignore",
             icon=":material/download:",
             help="One HTML file that plays offline. It holds every number in these pictures.",
         )
     on_upload = links.get(Source.data) == UPLOAD
-    data = {"query": links.query_string(), "reveals": _ON_UPLOAD if on_upload else _ON_PUBLIC_DATA}
+    query = links.encoded(links.session().query or {})
+    data = {"query": query, "reveals": _ON_UPLOAD if on_upload else _ON_PUBLIC_DATA}
     component = st.components.v2.component(
         "shrinklab_share", html=_HTML, js=_JS, isolate_styles=False
     )

@@ -80,6 +80,7 @@ def _strength() -> None:
     st.number_input(
         "λ as a number",
         min_value=0.0,
+        max_value=1e100,
         value=None,
         format="%g",
         placeholder="or type a number",

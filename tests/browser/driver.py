@@ -20,12 +20,7 @@ COMPILING_MS = 120_000
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 
-# The script has ended, and every player has drawn the scene that it was last given.
-SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && document.querySelector('.st-key-page')
-    && !document.querySelector('[data-testid="stSkeleton"]')
-    && [...document.querySelectorAll('[class*="st-key-player-"]')]
-        .every((node) => node.querySelector('.sl-player[aria-busy="false"]'))"""
+WATCHER = Path(__file__).with_name("watcher.js")
 
 
 def free_port():
@@ -89,14 +84,16 @@ def chromium():
 class Visitor:
     """One person with a browser of their own."""
 
-    def __init__(self, browser, base_url, viewport=LAPTOP, scheme="light"):
+    def __init__(self, browser, base_url, viewport=LAPTOP, scheme="light", **options):
         self.base_url = base_url
         self.context = browser.new_context(
             viewport=viewport,
             color_scheme=scheme,
             permissions=["clipboard-read", "clipboard-write"],
+            **options,
         )
-        self.context.set_default_timeout(30_000)
+        self.context.set_default_timeout(60_000)
+        self.context.add_init_script(path=WATCHER)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -115,13 +112,30 @@ class Visitor:
 
     def settle(self):
         """Wait until what the last action set off has ended."""
-        # Twice: on a busy machine the rerun may begin, or a player hear of it, a moment late.
-        for pause in (250, 100):
-            self.page.wait_for_timeout(pause)
-            self.page.wait_for_function(SETTLED, timeout=COMPILING_MS)
+        self.page.evaluate("(limit) => watcher.settled(limit)", COMPILING_MS)
         exceptions = self.page.get_by_test_id("stException").all_inner_texts()
         assert not exceptions, exceptions
         return self
+
+    def until(self, condition, argument=None):
+        """Wait for a JavaScript function to return something true."""
+        self.page.wait_for_function(condition, arg=argument)
+        return self
+
+    def play(self, frames=1):
+        """Press Play, and wait until the player has moved on. It may still be playing."""
+        start = self.frame
+        self.player.get_by_role("button", name="Play", exact=True).click()
+        moved = "([node, start, by]) => Math.abs(node.dataset.frame - start) >= by"
+        return self.until(moved, [self.player.element_handle(), start, frames])
+
+    def back(self):
+        self.page.evaluate("() => watcher.travel(-1)")
+        return self.settle()
+
+    def forward(self):
+        self.page.evaluate("() => watcher.travel(1)")
+        return self.settle()
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).first.click()

@@ -1,5 +1,8 @@
 """Which settings a page shows, changes and puts in its link."""
 
+import streamlit as st
+
+from shrinklab.ui import links
 from tests.app import App
 
 FILE = ("y,a,b\n" + "".join(f"{i * i % 17},{i},{i * 7 % 11}\n" for i in range(30))).encode()
@@ -41,3 +44,34 @@ def test_a_bad_value_falls_back_with_a_notice():
     app = App("/geometry?corr=7&penalty=best")
     assert "“corr=7” was ignored" in app.alerts and "“penalty=best” was ignored" in app.alerts
     assert app.query == {}
+
+
+def test_back_to_an_address_without_settings_means_the_defaults():
+    app = App("/path").choose("Penalty", "ridge").open("/model")
+    assert app.query == {"penalty": "ridge"}
+    assert app.back("/path").query == {}
+
+
+def test_back_to_other_data_drops_what_spoke_of_the_later_ones():
+    app = App("/geometry?on=data").open("/path?data=hitters&lam=30").back("/geometry?on=data")
+    assert app.open("/path").query == {}
+
+
+def test_a_choice_that_lapses_is_no_fault_of_a_link():
+    app = App("/path?view=why&feature=BMI").choose("Target", "BMI")
+    assert app.alerts == "" and "feature" not in app.query
+
+
+def test_a_second_click_on_a_rule_cannot_unset_it():
+    (rules,) = (w for w in App("/path").test.sidebar.segmented_control if w.label == "Strength λ")
+    assert rules.proto.required
+
+
+def test_go_switches_page_with_exactly_the_given_settings(monkeypatch):
+    def show():
+        st.button("On", on_click=links.go, args=("norms", {"view": "ball"}))
+
+    monkeypatch.setattr("shrinklab.pages.fit.path.page.show", show)
+    app = App("/norms?q=2").open("/path?data=hitters").click("On")
+    assert (app.page, app.query) == ("norms", {"view": "ball"})
+    assert app.open("/path").query == {"data": "hitters"}
