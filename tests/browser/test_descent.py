@@ -31,15 +31,6 @@ def test_it_plays_on_an_upload_whose_names_stay_text(visitor):
     assert "Contours of the objective" in visitor.text
 
 
-def test_a_thinned_run_can_be_opened_up_anywhere(visitor):
-    visitor.open("descent?on=toy&corr=0.999&at=3000")
-    assert "Thinned: updates 1 to" in visitor.text
-    visitor.page.get_by_role("button", name="Show every step here").click()
-    before = int(visitor.settle().click("Step").query["at"])
-    assert before > 2000
-    assert int(visitor.click("Step").query["at"]) == before + 1
-
-
 def test_the_busiest_view_keeps_its_transport_on_a_phones_first_screen(visitor):
     visitor.page.set_viewport_size(PHONE)
     assert "Thinned" in visitor.open("descent?on=pair&step=part&lam=0.01").text

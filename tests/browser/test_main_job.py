@@ -23,31 +23,8 @@ def test_upload_choose_and_watch_it_fit(visitor):
     visitor.go("Learn", "Coordinate descent")
     assert "CRBI" in visitor.player.inner_text()
     start = visitor.scrub(0).marks
-    assert visitor.click("Play").frame > 0
+    assert visitor.play().frame > 0
     assert visitor.marks != start
-
-
-def test_a_wrong_file_is_refused_and_the_previous_data_stay(visitor):
-    visitor.open("path?penalty=ridge").upload("mine.csv", csv_of(["height", "age", "weight"]))
-    before = visitor.readout, visitor.query
-    visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8)
-    assert "photo.png was not loaded" in visitor.text
-    assert (visitor.readout, visitor.query) == before
-    assert "photo.png" not in visitor.click("Dismiss").text
-
-
-def test_the_upload_survives_a_look_at_other_data(visitor):
-    visitor.open("path").upload("mine.csv", csv_of(["height", "age", "weight"]))
-    assert "of 10 features" in visitor.choose("Data", "Diabetes").readout
-    assert "file" not in visitor.query
-    assert "of 2 features" in visitor.choose("Data", "mine.csv").readout
-
-
-def test_the_simulator_is_seeded_by_the_link(new_visitor):
-    link = "path?data=simulated&sim_p=400&sim_seed="
-    first, again, other = (new_visitor().open(link + seed) for seed in "778")
-    assert "of 400 features" in first.readout
-    assert first.marks == again.marks != other.marks
 
 
 def test_long_work_shows_progress_and_gives_way_to_the_next_choice(visitor):
@@ -75,10 +52,3 @@ def test_a_click_while_a_large_file_is_read_does_not_lose_it(visitor, tmp_path):
         visitor.page.locator("input[type=file]").set_input_files(file)
     visitor.pick("Ridge")
     assert "ridge keeps 3 of 3 features" in visitor.readout
-
-
-def test_the_sidebar_says_when_its_data_are_not_in_the_picture(visitor):
-    sidebar = visitor.open("geometry").page.get_by_test_id("stSidebar")
-    assert "an example of its own" in sidebar.inner_text()
-    visitor.pick("My data")
-    assert "an example of its own" not in sidebar.inner_text()

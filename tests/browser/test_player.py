@@ -33,7 +33,7 @@ def test_buttons_and_keys(visitor):
     assert visitor.settle().frame == 2
 
     visitor.player.get_by_label("Speed").select_option("0.25")
-    paused = visitor.click("Play").click("Pause").frame
+    paused = visitor.play().click("Pause").frame
     assert paused > 2
     assert visitor.settle().frame == paused
 

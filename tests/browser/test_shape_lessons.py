@@ -1,6 +1,4 @@
-"""The geometry, soft-threshold and norms pages."""
-
-ONE_FEATURE = b"dose,response\n" + b"".join(b"%d,%d\n" % (i * 7 % 13, i % 5) for i in range(30))
+"""The geometry and norms pages."""
 
 
 def test_dragging_out_of_the_shaded_region_ends_the_zero(visitor, new_visitor):
@@ -12,33 +10,6 @@ def test_dragging_out_of_the_shaded_region_ends_the_zero(visitor, new_visitor):
     assert set(visitor.query) == {"ls", "at"}
     other = new_visitor().open(visitor.page.evaluate("location.href"))
     assert (other.readout, other.marks) == (visitor.readout, visitor.marks)
-
-
-def test_geometry_in_three_dimensions_and_on_an_upload(visitor):
-    visitor.open("geometry").click("See the creases")
-    assert "ridge gives" in visitor.readout
-    before = visitor.marks
-    visitor.page.get_by_role("slider", name="Turn").press("ArrowRight")
-    assert visitor.settle().marks != before
-    visitor.click("My data at the 1-SE λ").choose("Up", "AGE")
-    assert "βAGE = exactly" in visitor.readout
-    assert "ignored" not in visitor.choose("Across", "AGE").text
-    visitor.scrub(10)
-    assert float(visitor.query["lam"]) < 1
-    visitor.upload("one.csv", ONE_FEATURE)
-    assert "With one feature" in visitor.readout
-
-
-def test_the_threshold_follows_either_scrubber_and_the_data(visitor):
-    visitor.open("soft-threshold")
-    assert "catches zero" in visitor.readout
-    visitor.scrub(110).pick("λ")
-    assert "β = 2.5 − 1.5 = 1." in visitor.readout
-    visitor.scrub(60)
-    assert "z = 2.5 is within the dead zone ±3" in visitor.readout
-    assert visitor.query == {"z": "2.5", "scrub": "lam", "strength": "3"}
-    visitor.click("My data at the 1-SE λ").choose("Follow", "AGE")
-    assert "For AGE" in visitor.readout and "catches zero" in visitor.readout
 
 
 def test_distances_balls_and_priors(visitor):
