@@ -8,8 +8,9 @@ import numpy as np
 from markupsafe import escape
 from numpy.typing import ArrayLike, NDArray
 
-from shrinklab.datasets.wording import number, shorten
+from shrinklab.datasets.wording import number
 from shrinklab.figures import theme
+from shrinklab.figures.features import short_names
 
 PADDING = 0.05
 
@@ -23,11 +24,13 @@ class Axis:
     log: bool = False
     ticks: Sequence[tuple[float, str]] | None = None
     grid: bool = True
+    follows: bool = False
+    """Whether it changes while a point or a slider is held. Otherwise it waits for the release."""
 
     @classmethod
     def of_names(cls, names: Sequence[str], label: str = "") -> "Axis":
         """A y axis with one row a name: row 0 is at the top."""
-        ticks = [(float(row), shorten(name)) for row, name in enumerate(names)]
+        ticks = [(float(row), name) for row, name in enumerate(short_names(names))]
         return cls(label, (len(names) - 0.4, -0.6), ticks=ticks, grid=False)
 
     def layout(self, drawn: Sequence[NDArray[np.float64]]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Values that change from frame to frame, and how numbers travel to the browser."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -53,6 +53,21 @@ def _motion(values: object) -> dict[str, Any]:
         return {}
     index = None if values.index is None else np.asarray(values.index).tolist()
     return {"frames": len(values), "index": index}
+
+
+def one_frame(packed: Any, frame: int) -> Any:
+    """Any packed content, with all that moves cut down to one frame."""
+    if isinstance(packed, list):
+        return [one_frame(part, frame) for part in packed]
+    if not isinstance(packed, dict):
+        return packed
+    if type(packed.get("frames")) is not int:
+        return {key: one_frame(part, frame) for key, part in packed.items()}
+    row = packed["index"][frame] if packed["index"] else frame
+    if "rows" in packed:
+        return pack_texts(packed["rows"][row])
+    values, width = np.frombuffer(b64decode(packed["bdata"]), "<f4"), packed["width"]
+    return pack_numbers(values[row * width : (row + 1) * width])
 
 
 def joined(curves: ArrayLike) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ is treated as plain text.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from shrinklab.figures import theme
 from shrinklab.figures.axes import Axis
+from shrinklab.figures.features import ShortName, whole_name
 from shrinklab.figures.frames import Frames, Values, numbers, pack_numbers, pack_texts, typed_array
 
 Dash = Literal["solid", "dash", "dot"]
@@ -21,6 +23,23 @@ Symbol = Literal["circle", "diamond", "square"]
 Hover = str | Sequence[str] | None
 
 EDGES = (-np.inf, np.inf)
+
+
+@dataclass(frozen=True)
+class Series:
+    """Names for the bars or dots of one mark, or for the curves of a `joined` line.
+
+    Pointing at one names it, and lights whatever has that name in the scene. `order` says which
+    name each has, where that changes from frame to frame.
+    """
+
+    names: Sequence[str]
+    colours: Sequence[str] | None = None
+    order: Frames | None = None
+
+    def packed(self) -> dict[str, Any]:
+        order = None if self.order is None else pack_numbers(self.order)
+        return {"names": [*map(whole_name, self.names)], "colours": self.colours, "order": order}
 
 
 class Panel:
@@ -41,6 +60,7 @@ class Panel:
         self.layout: dict[str, Any] = {}
         self.gestures: dict[str, Any] = {"handles": []}
         self._top: Axis | None = None
+        self._whole = _whole_names([text for _, text in y.ticks or []])
         self._drawn: tuple[list[NDArray[np.float64]], ...] = ([], [])
 
     def line(
@@ -56,6 +76,7 @@ class Panel:
         name: str | None = None,
         hover: Hover = None,
         front: bool = False,
+        series: Series | None = None,
     ) -> None:
         """A curve, broken at NaN. `reveal` is how many of its points each frame shows.
 
@@ -65,7 +86,7 @@ class Panel:
         if fill:
             style |= {"fill": "toself", "fillcolor": fill}
         mark = {"kind": "line", "colour": colour, "width": width, "dash": dash, "fill": fill}
-        self._draw(x, y, style, mark, name, hover, reveal, front)
+        self._draw(x, y, style, mark, name, hover, reveal, front, series)
 
     def dots(
         self,
@@ -80,11 +101,14 @@ class Panel:
         name: str | None = None,
         hover: Hover = None,
         front: bool = False,
+        series: Series | None = None,
     ) -> None:
         """Points; those at NaN are left out."""
         marker = {"color": colour, "size": size, "symbol": f"{symbol}-open" if hollow else symbol}
         mark = {"kind": "dots", "colour": colour, "size": size, "symbol": symbol, "hollow": hollow}
-        self._draw(x, y, {"mode": "markers", "marker": marker}, mark, name, hover, reveal, front)
+        self._draw(
+            x, y, {"mode": "markers", "marker": marker}, mark, name, hover, reveal, front, series
+        )
 
     def bars(
         self,
@@ -96,6 +120,7 @@ class Panel:
         thickness: float = 0.7,
         name: str | None = None,
         hover: Hover = None,
+        series: Series | None = None,
     ) -> None:
         """Bars from zero; `thickness` is in the units of `places`."""
         style = {
@@ -106,7 +131,7 @@ class Panel:
         }
         mark = {"kind": "bars", "colour": colour, "horizontal": horizontal, "thickness": thickness}
         x, y = (lengths, places) if horizontal else (places, lengths)
-        self._draw(x, y, style, mark, name, hover)
+        self._draw(x, y, style, mark, name, hover, series=series)
         across = numbers(places)
         self._drawn[horizontal].extend([across - thickness / 2, across + thickness / 2])
         self._drawn[not horizontal].append(np.zeros(1))
@@ -136,6 +161,7 @@ class Panel:
         """Labels at points, moved by `shift` pixels (right, down) and kept inside the panel."""
         mark = {"kind": "text", "colour": colour, "anchor": anchor, "shift": shift, "size": size}
         self._draw(x, y, {}, {**mark, "labels": pack_texts(labels)}, front=True)
+        self._whole |= _whole_names(labels.rows if isinstance(labels, Frames) else labels)
 
     def top_axis(self, label: str, ticks: Sequence[tuple[float, str]]) -> None:
         """A second set of labels for the x axis, along the top."""
@@ -146,9 +172,30 @@ class Panel:
         self.gestures["scrub"] = typed_array(x)
 
     def handle(self, name: str, x: float, y: float, label: str, colour: str = "accent") -> None:
-        """A point to drag or move by arrow keys. The page hears of it, by `name`, on release."""
-        handle = {"name": name, "x": float(x), "y": float(y), "label": label, "colour": colour}
-        self.gestures["handles"].append(handle)
+        """A point to drag or move by arrow keys. Its gestures are called `name`."""
+        look = {"label": label, "colour": colour, "symbol": "circle", "size": 14}
+        self.gestures["handles"].append({"name": name, "points": [[float(x), float(y)]], **look})
+
+    def points(
+        self,
+        name: str,
+        places: ArrayLike,
+        label: str,
+        colour: str = "ink",
+        *,
+        symbol: Symbol = "circle",
+        size: float = 9,
+        least: int = 1,
+        most: int = 100,
+        adds: bool = False,
+    ) -> None:
+        """Points (n, 2) to drag and remove. With `adds`, a click on the panel adds one."""
+        points = np.asarray(places, dtype=float).reshape(-1, 2)
+        look = {"label": label, "colour": colour, "symbol": symbol, "size": size}
+        rules = {"many": True, "least": max(least, 1), "most": most, "adds": adds}
+        self.gestures["handles"].append({"name": name, "points": points, **look, **rules})
+        for drawn, along in zip(self._drawn, points.T, strict=True):
+            drawn.append(along)
 
     def clickable(self, name: str) -> None:
         """The page hears, by `name`, where the panel is clicked."""
@@ -173,7 +220,8 @@ class Panel:
         return {"data": traces, "layout": layout | self.layout}
 
     def packed(self) -> dict[str, Any]:
-        shape = {"title": self.title, "width": self.width}
+        follows = [name for name, axis in (("xaxis", self.x), ("yaxis", self.y)) if axis.follows]
+        shape = {"title": self.title, "width": self.width, "follows": follows, "whole": self._whole}
         return {**shape, "figure": self.figure(), "marks": self.marks, **self.gestures}
 
     def _draw(
@@ -186,11 +234,15 @@ class Panel:
         hover: Hover = None,
         reveal: Frames | None = None,
         front: bool = False,
+        series: Series | None = None,
     ) -> None:
         self._drawn[0].append(numbers(x))
         self._drawn[1].append(numbers(y))
         trace = {**_EMPTY, **style, "name": escape(name or ""), "showlegend": bool(name)}
-        if front or any(isinstance(values, Frames) for values in (x, y, reveal)):
+        front = front or any(isinstance(values, Frames) for values in (x, y, reveal))
+        if series:
+            mark = {**mark, "series": series.packed(), "under": not front}
+        if front or series:
             shown = None if reveal is None else pack_numbers(reveal)
             self.marks.append({**mark, "x": pack_numbers(x), "y": pack_numbers(y), "reveal": shown})
             if name:
@@ -202,6 +254,13 @@ class Panel:
             texts = escape(hover) if isinstance(hover, str) else [escape(text) for text in hover]
             trace |= {"hoverinfo": "text", "hovertext": texts}
         self.traces.append(trace)
+
+
+def _whole_names(labels: object) -> dict[str, str]:
+    """What each shortened name among some labels, or lists of labels, stands for."""
+    if isinstance(labels, list | tuple):
+        return {short: whole for part in labels for short, whole in _whole_names(part).items()}
+    return {labels: labels.whole} if isinstance(labels, ShortName) else {}
 
 
 # Plotly draws an axis or a legend entry only for a trace, even one with nothing in it.

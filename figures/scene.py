@@ -10,9 +10,9 @@ import numpy as np
 from markupsafe import escape
 from numpy.typing import ArrayLike, NDArray
 
-from shrinklab.figures.frames import Frames, pack_texts
+from shrinklab.figures.frames import Frames, one_frame, pack_texts
 from shrinklab.figures.panel import Panel
-from shrinklab.figures.theme import PALETTE
+from shrinklab.figures.theme import FONT, PALETTE
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Scene:
             "note": note,
             "height": height,
             "palette": PALETTE,
+            "font": FONT,
             "scrubber": scrubber and _pack_scrubber(scrubber),
         }
         _check_frame_counts(content, len(self.values))
@@ -81,6 +82,13 @@ class Scene:
         """The frame nearest to a value of the scrubber."""
         inside = np.clip(value, self.values.min(), self.values.max())
         return int(np.argmin(np.abs(self.values - inside)))
+
+    def frame_json(self, frame: int) -> str:
+        """The panels and sentences of one frame alone."""
+        content = json.loads(self.json)
+        scrubber = content["scrubber"] and {"texts": content["scrubber"]["texts"]}
+        shown = {"rows": content["rows"], "readout": content["readout"], "scrubber": scrubber}
+        return json.dumps(one_frame(shown, frame), separators=(",", ":"))
 
 
 def _pack_html(text: str | Frames) -> dict[str, Any]:
@@ -104,7 +112,7 @@ def _check_frame_counts(content: object, expected: int) -> None:
     if isinstance(content, dict):
         if content.get("frames", expected) != expected:
             raise ValueError(f"A mark has {content['frames']} frames; the scene has {expected}.")
-        content = [value for key, value in content.items() if key != "figure"]
+        content = [value for key, value in content.items() if key not in ("figure", "whole")]
     if isinstance(content, list):
         for part in content:
             if isinstance(part, dict | list):

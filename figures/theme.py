@@ -19,7 +19,15 @@ PALETTE = {
     "faint": ("#c3c9d4", "#465063"),
     "grid": ("#eef0f4", "#20252f"),
     "paper": ("#ffffff", "#0f1218"),
+    # The leading features, in pictures of one penalty.
+    "feature-1": ("#332288", "#77aadd"),
+    "feature-2": ("#cc6677", "#ee8866"),
+    "feature-3": ("#117733", "#44bb99"),
+    "feature-4": ("#ddaa33", "#eedd88"),
+    "feature-5": ("#55aadd", "#99ddff"),
+    "feature-6": ("#882255", "#ffaabb"),
 }
+FEATURE_COLOURS = [name for name in PALETTE if name.startswith("feature-")]
 
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
@@ -29,7 +37,11 @@ LAYOUT: dict[str, Any] = {
     "plot_bgcolor": "paper/0",
     "dragmode": False,
     "hovermode": "closest",
-    "hoverlabel": {"bgcolor": "paper", "bordercolor": "faint", "font": {"color": "ink"}},
+    "hoverlabel": {
+        "bgcolor": "paper",
+        "bordercolor": "faint",
+        "font": {"color": "ink", "size": 13},
+    },
     "legend": {
         "orientation": "h",
         "x": 0,

@@ -2,55 +2,85 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from secrets import token_urlsafe
+from typing import Any
 
 import streamlit as st
 
 from shrinklab.figures.assets import PLAYER_CSS, PLAYER_JS
+from shrinklab.figures.live import Live, Place
 from shrinklab.figures.standalone import Shown
 from shrinklab.figures.view import Picture
 from shrinklab.ui import links
+from shrinklab.ui.live import ADDRESS, Channel, Timed, channels, timed_gestures
 from shrinklab.ui.server import PLOTLY_ADDRESS
-
-Gesture = Callable[[tuple[float, float]], None]
 
 _JS = PLAYER_JS + Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 def player(
-    picture: Picture, *, gestures: Mapping[str, Gesture] | None = None, name: str = "main"
+    picture: Picture,
+    *,
+    live: Live[Any] | None = None,
+    gestures: Mapping[str, Callable[[Place], None]] | None = None,
+    autoplay: bool = False,
+    name: str = "main",
 ) -> None:
     """Show a picture. On release, the scrubber's value goes to the picture's cursor.
 
-    `gestures` names what to call with the point of a released handle or a click. A page's second
-    player needs its own `name`.
+    `live` makes it follow a held point or slider. `gestures` is for a click that changes more than
+    the page's own view: it names what to call with the point. With `autoplay` the scene plays once, up
+    to the picture's frame. A page's second player needs its own `name`.
     """
-    scene, frame = picture.scene, picture.frame
+    scene, frame, callbacks = picture.scene, picture.frame, gestures or {}
     shown_scenes().append(Shown(scene, frame))
-    key = f"player-{name}"
+    key, cursor = f"player-{name}", picture.cursor
+    heard = max((at for at, _ in _sent(key)), default=0.0)
+    # Only `listen` holds the channel, and Streamlit drops that with the player.
+    channel = Channel((live, heard), cursor) if live else None
 
-    def moved() -> None:
-        if picture.cursor:
-            links.put(picture.cursor, float(st.session_state[key]["position"]["value"]))
+    def listen() -> None:
+        nonlocal heard
+        for at, gesture in _sent(key):
+            if at <= heard:
+                continue
+            heard = at
+            if channel:
+                links.apply(channel.commit(at, gesture))
+            if gesture.action == "scrub" and cursor:
+                links.put(cursor, gesture.point[0])
+            elif gesture.name in callbacks:
+                callbacks[gesture.name](gesture.point)
 
-    def gestured() -> None:
-        gesture = st.session_state[key]["gesture"]
-        if gestures and gesture["name"] in gestures:
-            x, y = gesture["point"]
-            gestures[gesture["name"]]((float(x), float(y)))
-
-    messages = st.session_state.get(key, {}).values()
     data = {
         "scene": scene.json,
         "id": scene.id,
         "frame": frame,
-        "heard": max((message["time"] for message in messages if message), default=0),
+        "autoplay": autoplay,
+        "heard": heard,
+        "gestures": [*callbacks, *(live.gestures if live else [])],
+        "sliders": [slider.packed(live.view) for slider in live.sliders] if live else [],
+        "live": channel and {"address": ADDRESS, "secret": _open(key, channel)},
         "page": links.session().page,
         "plotly": PLOTLY_ADDRESS,
     }
     component = st.components.v2.component(
         "shrinklab_player", js=_JS, css=PLAYER_CSS, isolate_styles=False
     )
-    component(key=key, data=data, on_position_change=moved, on_gesture_change=gestured)
+    component(key=key, data=data, on_gestures_change=listen)
+
+
+def _sent(key: str) -> Timed:
+    return timed_gestures(st.session_state.get(key, {}).get("gestures") or [])
+
+
+def _open(key: str, channel: Channel) -> str:
+    """Returns the secret by which this visitor's browser reaches the channel."""
+    secret: str = st.session_state.setdefault(f"secret-of-{key}", token_urlsafe())
+    if earlier := channels.get(secret):
+        channel.store = earlier.store
+    channels[secret] = channel
+    return secret
 
 
 def shown_scenes() -> list[Shown]:

@@ -9,6 +9,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from shrinklab.figures.assets import PLOTLY_JS
+from shrinklab.ui import live
 from shrinklab.ui.privacy import keep_to_this_process
 
 PLOTLY_ADDRESS = f"plotly-{version('plotly')}.min.js"
@@ -20,7 +21,10 @@ async def _plotly(_request: Request) -> FileResponse:
 
 
 # The routes answer under whichever base path the app is given.
-ROUTES = [Route(f"/{{base:path}}{PLOTLY_ADDRESS}", _plotly)]
+ROUTES = [
+    Route(f"/{{base:path}}{PLOTLY_ADDRESS}", _plotly),
+    Route(f"/{{base:path}}{live.ADDRESS}", live.answer, methods=["POST"]),
+]
 
 
 @asynccontextmanager

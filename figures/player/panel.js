@@ -1,7 +1,6 @@
-// One panel: a Plotly figure, the layer of moving marks over it, and the pointer's gestures.
+// One panel: a Plotly figure, the layers of marks over it, and the pointer's gestures.
 
 const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
-let clipCount = 0;
 
 class PanelView {
   constructor(player) {
@@ -10,64 +9,136 @@ class PanelView {
     this.caption = element("figcaption", {}, this.node);
     this.body = element("div", { class: "sl-body" }, this.node);
     this.plot = element("div", { class: "sl-plot" }, this.body);
-    this.layer = svgElement("svg", { class: "sl-marks" }, this.body);
-    this.text = element("div", { class: "sl-text" }, this.body);
-    this.save = element("span", { class: "sl-save" }, this.node);
-    for (const format of ["png", "svg"]) {
-      const button = element("button", { title: `Download this figure as ${format}` }, this.save);
-      button.textContent = format.toUpperCase();
-      button.onclick = () => this.download(format);
+    const layer = (name) => svgElement("svg", { class: `sl-layer sl-${name}` }, this.body);
+    [this.stillLayer, this.markLayer, this.litLayer, this.handleLayer] = ["still", "marks", "lit", "points"].map(layer);
+    this.tip = element("div", { class: "sl-tip", role: "status" }, this.body);
+    this.text = new SteadyText(element("div", { class: "sl-text" }, this.body));
+    const save = element("span", { class: "sl-save" }, this.node);
+    for (const format of ["PNG", "SVG"]) {
+      button(save, format, `Download this figure as ${format}`, () => downloadFigure(this, format.toLowerCase()));
     }
-    this.painters = [];
+    this.handles = new Map();
     this.body.onpointerdown = (event) => this.press(event);
+    this.body.onpointermove = (event) => event.buttons || this.pointAtSeries(event);
+    this.body.onpointerleave = (event) => event.pointerType === "touch" || this.unlight();
   }
 
   load(panel) {
     this.panel = panel;
-    this.caption.textContent = panel.title;
+    this.caption.title = this.caption.textContent = panel.title;
     this.node.style.flexGrow = panel.width;
     this.node.style.setProperty("--sl-ticks", panel.figure?.layout.yaxis.tickvals?.length ?? 0);
     this.node.classList.toggle("sl-is-text", !panel.figure);
     this.node.classList.toggle("sl-scrubs", Boolean(panel.scrub));
-    this.node.classList.toggle("sl-clicks", Boolean(panel.click));
-    this.stops = panel.scrub && floats(panel.scrub);
+    for (const handle of this.handles.values()) handle.edited = false;
+    this.tip.textContent = "";
   }
 
-  async render({ width, height }) {
-    const { panel, player } = this;
-    if (!panel.figure) {
-      this.shown = null;
-      this.painters = [(frame) => {
-        const html = textAt(panel.text, frame);
-        if (html !== this.shown) this.text.innerHTML = this.shown = html;
-      }];
-      return;
-    }
-    const { data, layout } = player.coloured(panel.figure);
-    await player.plotly.react(this.plot, data, { ...layout, width, height }, PLOTLY_CONFIG);
+  async render(size) {
+    const { panel } = this;
+    this.size = size;
+    this.shown = panel;
+    this.node.classList.remove("sl-previewing", "sl-stale-top");
+    if (!panel.figure) return;
+    await this.plotFigure(panel.figure);
+    this.drawMarks(panel.marks, panel.handles);
+  }
+
+  // Plotly is the slow part of drawing, so it is left alone while its figure is the same.
+  async plotFigure(figure) {
+    const { look, plotly } = this.player;
+    const key = JSON.stringify([figure, this.size, look.dark, look.zoom]);
+    if (key === this.plotted) return;
+    const { data, layout } = look.figure(figure);
+    await plotly.react(this.plot, data, { ...layout, ...this.size }, PLOTLY_CONFIG);
+    this.plotted = key;
+  }
+
+  // One frame from Python while the hand holds something. All its lines, dots and bars are drawn
+  // as marks, over the scene's axes.
+  async preview(frame) {
+    this.shown = frame;
+    this.caption.textContent = frame.title;
+    if (!frame.figure) return;
+    const { data, layout } = this.panel.figure;
+    const legend = (traces) => traces.filter((trace) => trace.showlegend).map((trace) => ({ ...trace, x: [null], y: [null] }));
+    const held = [...this.handles.values()].some((handle) => handle.edited);
+    const following = (held ? [] : frame.follows).map((axis) => [axis, frame.figure.layout[axis]]);
+    const same = (...parts) => JSON.stringify(parts[0]) === JSON.stringify(parts[1]);
+    if (following.length || !same(legend(data), legend(frame.figure.data))) {
+      const kept = data.filter((trace) => !trace.showlegend && !markOf(trace));
+      await this.plotFigure({ data: [...kept, ...legend(frame.figure.data)], layout: { ...layout, ...Object.fromEntries(following) } });
+    } else if (this.node.matches(".sl-previewing")) await this.plotFigure(this.panel.figure);
+    this.node.classList.add("sl-previewing");
+    if (!same(layout.xaxis2, frame.figure.layout.xaxis2)) this.node.classList.add("sl-stale-top");
+    this.drawMarks([...frame.figure.data.map(markOf).filter(Boolean), ...frame.marks], frame.handles);
+  }
+
+  drawMarks(marks, handles) {
     const { xaxis, yaxis } = this.plot._fullLayout;
     this.axes = [xaxis, yaxis];
-    const focused = this.layer.contains(document.activeElement) && document.activeElement.id;
-    this.layer.replaceChildren();
-    const id = `sl-clip-${clipCount++}`;
-    svgElement("rect", {
-      x: xaxis._offset - 1, y: yaxis._offset - 1, width: xaxis._length + 2, height: yaxis._length + 2,
-    }, svgElement("clipPath", { id }, this.layer));
-    const view = {
-      group: svgElement("g", {}, this.layer),
-      clip: `url(#${id})`,
-      X: toPixels(xaxis),
-      Y: toPixels(yaxis),
-      font: layout.font.family,
-      left: xaxis._offset,
-      width,
-    };
-    this.painters = panel.marks.map((mark) => painter(mark, view, player.colourOf));
-    for (const handle of panel.handles) this.addHandle(handle, view, focused);
+    this.marks = marks;
+    this.stillLayer.replaceChildren();
+    this.markLayer.replaceChildren();
+    this.canvas = canvasOver(this.plot, this.player.look, this.markLayer);
+    marksPainter(marks.filter((mark) => mark.under), this.canvas, this.stillLayer);
+    this.paintMarks = marksPainter(marks.filter((mark) => !mark.under), this.canvas, this.markLayer);
+    for (const [name, handle] of this.handles) {
+      if (handles.some((spec) => spec.name === name)) continue;
+      handle.node.remove();
+      this.handles.delete(name);
+    }
+    for (const spec of handles) {
+      if (!this.handles.has(spec.name)) this.handles.set(spec.name, new Handle(this));
+      this.handles.get(spec.name).load(spec);
+    }
+    this.node.classList.toggle("sl-clicks", this.player.accepts(this.panel.click));
+    this.node.classList.toggle("sl-adds", Boolean(this.growing));
   }
 
   paint(frame) {
-    for (const paint of this.painters) paint(frame);
+    if (!this.shown.figure) return this.text.show(textAt(this.shown.text, frame));
+    this.paintMarks(frame);
+    this.light();
+  }
+
+  light() {
+    if (!this.shown?.figure) return;
+    const { lit, frame } = this.player;
+    if (lit === null && !this.litLayer.firstChild) return;
+    this.litLayer.replaceChildren();
+    this.node.classList.toggle("sl-has-lit", lit !== null && paintLit(this.marks, frame, this.canvas, this.litLayer, lit));
+  }
+
+  pointAtSeries(event) {
+    if (!this.ready) return;
+    const pixel = this.pixelOf(event);
+    const name = seriesAt(this.marks, this.player.frame, this.canvas, pixel);
+    this.player.light(name);
+    this.say(name, pixel);
+  }
+
+  unlight() {
+    this.player.light(null);
+    this.say(null);
+  }
+
+  // A few words beside a pixel, on the side that has more room.
+  say(text, [x, y] = [0, 0]) {
+    this.tip.textContent = text;
+    if (!text) return;
+    const { width } = this.size;
+    const side = x < width / 2 ? { left: `${x + 12}px`, right: "" } : { left: "", right: `${width - x + 12}px` };
+    Object.assign(this.tip.style, { ...side, top: `${y - 6}px` });
+  }
+
+  get ready() {
+    return Boolean(this.panel.figure && this.canvas && !this.player.stale);
+  }
+
+  // The set of points that a click adds to.
+  get growing() {
+    return [...this.handles.values()].find((handle) => handle.active && handle.spec.adds);
   }
 
   pixelOf(event) {
@@ -77,89 +148,78 @@ class PanelView {
 
   // The data coordinates of a pixel, held inside the axes.
   pointAt(pixel) {
-    return this.axes.map((axis, i) =>
-      axis.p2c(Math.max(0, Math.min(axis._length, pixel[i] - axis._offset))));
+    return this.axes.map((axis, i) => axis.p2c(clamp(pixel[i] - axis._offset, 0, axis._length)));
+  }
+
+  inPlot(event) {
+    const inside = (place, i) => place >= this.axes[i]._offset && place <= this.axes[i]._offset + this.axes[i]._length;
+    return this.pixelOf(event).every(inside) && !event.target.closest(".legend, .colorbar");
   }
 
   press(event) {
-    if (event.button || !this.axes) return;
-    if (this.panel.click) {
-      const report = (end) => this.player.report(this.panel.click, this.pointAt(this.pixelOf(end)));
-      drag(this.body, event, () => {}, (end) => end.type === "pointerup" && report(end));
-    } else if (this.stops) {
-      const places = Array.from(this.stops, toPixels(this.axes[0]));
-      const follow = (move) => this.player.hold(nearest(places, this.pixelOf(move)[0]));
-      follow(event);
-      drag(this.body, event, follow, () => this.player.release());
-    }
+    if (event.button || !event.isPrimary || !this.panel.figure || !this.canvas) return;
+    this.unlight();
+    const last = this.lastClick;
+    const again = last && event.timeStamp - last.event.timeStamp < DOUBLE_CLICK_MS && travel(last.event, event) < 4 * CLICK_PIXELS;
+    if (event.target.closest(".sl-active")) {
+      const { handle, index } = this.nearestPoint(this.pixelOf(event));
+      handle.press(event, index, again && last.handle === handle && handle.chosen === index);
+    } else if (this.node.matches(".sl-clicks, .sl-adds")) {
+      if (this.inPlot(event) && !again) this.awaitClick(event);
+    } else if (event.pointerType === "touch") this.awaitSwipe(event);
+    else if (this.panel.scrub && this.inPlot(event)) this.scrub(event);
   }
 
-  addHandle(handle, view, focused) {
-    const colour = this.player.colourOf(handle.colour);
-    const node = svgElement("g", {
-      id: `sl-handle-${handle.name}`,
-      class: "sl-handle",
-      tabindex: 0,
-      role: "application",
-      "aria-label": `${handle.label}: drag, or use the arrow keys`,
-    }, this.layer);
-    svgElement("circle", { r: 17, fill: colour, opacity: 0.18 }, node);
-    svgElement("circle", { r: 7, fill: colour, stroke: this.player.colourOf("paper"), "stroke-width": 2 }, node);
-    const moveTo = ([x, y]) => {
-      Object.assign(handle, { x, y });
-      node.setAttribute("transform", `translate(${view.X(x)},${view.Y(y)})`);
-    };
-    const report = () => this.player.report(handle.name, [handle.x, handle.y]);
-    moveTo([handle.x, handle.y]);
-    if (focused === node.id) node.focus();
-    node.onpointerdown = (event) => {
-      event.stopPropagation();
-      drag(node, event, (move) => moveTo(this.pointAt(this.pixelOf(move))), report);
-    };
-    const arrows = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
-    node.onkeydown = (event) => {
-      if (!arrows[event.key]) return;
-      event.preventDefault();
-      event.stopPropagation();
-      const [dx, dy] = arrows[event.key];
-      moveTo(this.pointAt([view.X(handle.x) + dx, view.Y(handle.y) + dy]));
-    };
-    node.onkeyup = (event) => arrows[event.key] && report();
+  // The areas of close points overlap, and the one on top need not be the one meant.
+  nearestPoint([x, y]) {
+    const points = [...this.handles.values()].filter((handle) => handle.active).flatMap((handle) =>
+      handle.points.map((_, index) => ({ handle, index, pixel: handle.pixelOf(index) })));
+    return points[nearest(points.map(({ pixel }) => Math.hypot(pixel[0] - x, pixel[1] - y)), 0)];
   }
 
-  async download(format) {
-    const { width, height } = this.plot._fullLayout;
-    const still = await this.player.plotly.toImage(this.plot, { format: "svg", width, height, imageDataOnly: true });
-    const picture = new DOMParser().parseFromString(still, "image/svg+xml").documentElement;
-    picture.prepend(svgElement("rect", { width, height, fill: this.player.colourOf("paper") }));
-    picture.append(...this.layer.cloneNode(true).children);
-    let href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
-    if (format === "png") {
-      const image = element("img", { src: href });
-      await image.decode();
-      const canvas = element("canvas", { width: 3 * width, height: 3 * height });
-      canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-      href = canvas.toDataURL("image/png");
-    }
-    element("a", { href, download: `${this.panel.title || this.player.scene.title}.${format}` }).click();
+  clicked(event, handle = null) {
+    this.lastClick = { event, handle };
+  }
+
+  awaitClick(start) {
+    const pixel = this.pixelOf(start);
+    drag(this.body, start, () => {}, (end) => {
+      if (end.type !== "pointerup" || travel(start, end) >= CLICK_PIXELS) return;
+      this.clicked(end);
+      if (this.growing) this.growing.add(pixel);
+      else this.player.commit({ name: this.panel.click, action: "click", point: this.pointAt(pixel) });
+    });
+  }
+
+  // A finger may be starting to scroll. Only a sideways swipe scrubs; a tap names what it touches.
+  awaitSwipe(start) {
+    const { transport, frame } = this.player;
+    let scrubbing = false;
+    const move = (event) => {
+      const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY].map(Math.abs);
+      scrubbing ||= Boolean(this.panel.scrub) && across > 2 * Math.max(CLICK_PIXELS, down);
+      if (scrubbing) transport.hold(this.frameAt(event));
+    };
+    drag(this.body, start, move, (end) => {
+      if (end.type === "pointercancel") return scrubbing && transport.cancel(frame);
+      if (scrubbing) transport.release();
+      else this.pointAtSeries(end);
+    });
+  }
+
+  scrub(start) {
+    const { transport } = this.player;
+    const follow = (event) => transport.hold(this.frameAt(event));
+    follow(start);
+    drag(this.body, start, follow, () => transport.release());
+  }
+
+  frameAt(event) {
+    return nearest(Array.from(floats(this.panel.scrub), this.canvas.X), this.pixelOf(event)[0]);
   }
 
   dispose() {
     this.player.plotly.purge(this.plot);
     this.node.remove();
   }
-}
-
-function drag(node, start, onMove, onEnd) {
-  node.setPointerCapture(start.pointerId);
-  node.onpointermove = onMove;
-  node.onpointerup = node.onpointercancel = (event) => {
-    node.onpointermove = node.onpointerup = node.onpointercancel = null;
-    onEnd(event);
-  };
-}
-
-function nearest(values, wanted) {
-  const distances = values.map((value) => Math.abs(value - wanted));
-  return distances.indexOf(Math.min(...distances));
 }

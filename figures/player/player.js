@@ -1,244 +1,232 @@
-// The player: shows one frame of a scene in all its panels, and moves between frames.
+// The player: shows one frame of a scene in all its panels.
 
-const SPEEDS = [0.25, 0.5, 1, 2, 4];
-// Steps in quick succession are reported once.
-const SETTLE_MS = 120;
+const POINTS_HINT = "Drag a point. Click to add one, double-click to remove it.";
+const POINTS_KEYS = "Page Up and Page Down choose a point, arrows move it, Enter adds one, Delete removes it.";
 
 class Player {
-  // `listener.position(frame)` and `listener.gesture(name, point)` are called on release.
+  // Offline there is no `listener`. Otherwise it tells which gestures it `accepts(name)`, and hears
+  // `preview(gesture)` while the hand holds, then `commit(gesture)` or `cancel()`.
   constructor(parent, plotly, listener = null) {
-    Object.assign(this, { plotly, listener, frame: 0, views: [], rendering: Promise.resolve() });
+    Object.assign(this, { plotly, listener, frame: 0, lit: null, views: [], sliders: [], rendering: Promise.resolve() });
     this.node = element("div", { class: "sl-player", role: "group", tabindex: -1 }, parent);
-    this.node.classList.toggle("sl-offline", !listener);
+    this.node.player = this;
     this.stage = element("div", { class: "sl-stage" }, this.node);
-    this.buildTransport();
-    this.readout = element("p", { class: "sl-readout" }, this.node);
-    this.note = element("p", { class: "sl-note" }, this.node);
-    this.node.onkeydown = (event) => this.key(event);
-    this.resizes = new ResizeObserver(() => this.size !== this.measure().key && this.render());
-    this.resizes.observe(this.node);
+    this.controls = element("div", { class: "sl-controls" }, this.node);
+    this.transport = new Transport(this.controls, this);
+    this.sliderRow = element("div", { class: "sl-sliders" }, this.controls);
+    this.foot = element("div", { class: "sl-foot" }, this.node);
+    this.readout = new SteadyText(element("p", { class: "sl-readout" }, this.foot));
+    this.presentButton = button(this.foot, "Present", "Fill the screen", () => this.present(!this.presenting));
+    const notes = element("div", { class: "sl-notes" }, this.node);
+    [this.note, this.hint, this.keys] = ["note", "hint", "keys"].map((name) => element("span", { class: `sl-${name}` }, notes));
+    this.keys.textContent = POINTS_KEYS;
+    this.node.onkeydown = (event) => (event.key === "Escape" ? this.present(false) : this.transport.key(event));
+    this.node.onfullscreenchange = () => document.fullscreenElement || this.present(false);
+    this.watchLayout(parent);
+  }
+
+  watchLayout(parent) {
     // What stands above the player can arrive or grow after it.
-    this.shifts = new ResizeObserver(() => requestAnimationFrame(() => this.fitFirstScreen()));
-    this.shifts.observe(parent.closest(".stMainBlockContainer") ?? parent);
+    this.refit = () => requestAnimationFrame(() => {
+      if (!this.scene || this.stale && this.node.clientWidth === this.width) return;
+      if (this.fit() !== this.size) this.render();
+    });
+    this.resizes = new ResizeObserver(this.refit);
+    for (const node of [this.node, this.stage, parent.closest(".stMainBlockContainer") ?? parent]) this.resizes.observe(node);
+    addEventListener("resize", this.refit);
     // The probe inherits the page's text colour through a transition, so a change of theme ends one.
-    this.probe = element("i", { class: "sl-probe" }, this.node);
-    this.probe.ontransitionend = () => this.render();
+    element("i", { class: "sl-probe" }, this.node).ontransitionend = () => this.render();
   }
 
-  buildTransport() {
-    this.transport = element("div", { class: "sl-transport" }, this.node);
-    const button = (name, hint, action) => {
-      const node = element("button", { class: `sl-${name.toLowerCase()}`, title: hint }, this.transport);
-      node.textContent = name;
-      node.onclick = action;
-      return node;
-    };
-    button("Back", "Left arrow", () => this.step(-1));
-    this.toggle = button("Play", "Space", () => (this.playing ? this.pause() : this.play()));
-    button("Step", "Right arrow", () => this.step(1));
-    this.stride = element("select", { "aria-label": "Size of a step" }, this.transport);
-    const scrubber = element("div", { class: "sl-scrubber" }, this.transport);
-    this.range = element("input", { type: "range", min: 0, step: 1 }, scrubber);
-    this.range.oninput = () => this.hold(Number(this.range.value));
-    this.range.onchange = this.range.onpointerup = () => this.release();
-    this.value = element("span", { class: "sl-value" }, scrubber);
-    this.speed = element("select", { "aria-label": "Speed" }, this.transport);
-    for (const speed of SPEEDS) this.speed.add(new Option(`${speed}×`, speed, false, speed === 1));
-  }
-
-  load(scene) {
+  load(scene, sliders = []) {
     this.scene = scene;
-    const { scrubber } = scene;
-    this.last = scrubber ? scrubber.values.length - 1 : 0;
-    this.frame = Math.min(this.frame, this.last);
-    this.node.setAttribute("aria-label", scene.title);
-    // A row of text alone is a strip as tall as its text; the rows with figures share the rest.
-    const isStrip = scene.rows.map((row) => row.every((panel) => !panel.figure));
-    const strips = isStrip.filter(Boolean).length;
-    this.node.style.setProperty("--sl-strips", strips);
-    this.node.style.setProperty("--sl-scale", scene.height / (scene.rows.length - strips || 1));
-    this.fitFirstScreen();
+    this.previewed = this.lit = this.reserved = null;
+    this.transport.load(scene.scrubber);
+    this.frame = Math.min(this.frame, this.transport.last);
+    this.node.ariaLabel = scene.title;
     this.note.textContent = scene.note;
-    this.transport.hidden = !scrubber;
-    assign(this.range, { max: this.last, "aria-label": scrubber?.label ?? "" });
-    const chosen = this.stride.value;
-    const strides = Object.keys(scrubber?.strides ?? {});
-    this.stride.replaceChildren(...strides.map((name) => new Option(`by ${name}`, name, false, name === chosen)));
-    this.stride.hidden = !strides.length;
-    // Panels are reused from scene to scene, so that Plotly updates in place and nothing flashes.
-    const shape = scene.rows.map((row) => row.length).join();
-    if (shape !== this.shape) {
-      this.shape = shape;
+    const home = scene.scrubber ? this.transport.node : this.foot;
+    if (this.presentButton.parentNode !== home) home.append(this.presentButton);
+    this.loadSliders(sliders);
+    this.loadPanels(scene.rows);
+    const sets = scene.rows.flat().flatMap((panel) => panel.handles ?? []).filter((spec) => spec.many && this.accepts(spec.name));
+    this.hint.textContent = sets.some((spec) => spec.adds) ? POINTS_HINT : "";
+    this.node.style.setProperty("--sl-scale", scene.height);
+    this.node.ariaBusy = this.stale = true;
+    return this.render();
+  }
+
+  loadSliders(specs) {
+    for (const slider of this.sliders.splice(specs.length)) slider.node.remove();
+    specs.forEach((spec, i) => (this.sliders[i] ??= new Slider(this.sliderRow, this)).load(spec));
+  }
+
+  // Panels are reused from scene to scene, so that Plotly updates in place and nothing flashes.
+  loadPanels(rows) {
+    if (shapeOf(rows) !== this.shape) {
+      this.shape = shapeOf(rows);
       for (const view of this.views) view.dispose();
       this.stage.replaceChildren();
-      this.views = scene.rows.flatMap((row) => {
-        const parent = element("div", { class: "sl-row" }, this.stage);
+      this.views = rows.flatMap((row) => {
+        // A row of text alone is a strip as tall as its text; the rows with figures share the rest.
+        const parent = element("div", { class: row.some((panel) => panel.figure) ? "sl-row" : "sl-row sl-strip" }, this.stage);
         const views = row.map(() => new PanelView(this));
         parent.append(...views.map((view) => view.node));
         return views;
       });
     }
-    isStrip.forEach((strip, i) => this.stage.children[i].classList.toggle("sl-strip", strip));
-    scene.rows.flat().forEach((panel, i) => this.views[i].load(panel));
-    this.node.ariaBusy = this.stale = true;
-    return this.render();
+    this.node.style.setProperty("--sl-strips", this.stage.querySelectorAll(".sl-strip").length);
+    rows.flat().forEach((panel, i) => this.views[i].load(panel));
   }
 
-  fitFirstScreen() {
-    let above = this.node.getBoundingClientRect().top;
-    for (let node = this.node; node; node = node.parentElement) above += node.scrollTop;
-    if (above < 0.6 * innerHeight) this.node.style.setProperty("--sl-above", `${Math.round(above)}px`);
+  // Sizes the player to the window. Returns a key that changes when the figures must be redrawn.
+  fit() {
+    const { node, scene } = this;
+    this.width = node.clientWidth;
+    this.zoom = node.closest(".sl-inline") && !this.presenting ? 1 : zoomFor(this.width);
+    node.style.setProperty("--sl-zoom", this.zoom);
+    if (this.reserved !== `${this.width},${this.zoom}`) {
+      this.reserved = `${this.width},${this.zoom}`;
+      for (const { panel, text } of this.views) if (!panel.figure) text.reserve(panel.text.rows);
+      this.readout.reserve(this.presenting ? scene.readout.rows : []);
+      this.size = null;
+    }
+    let above = node.getBoundingClientRect().top;
+    for (let parent = node; parent; parent = parent.parentElement) above += parent.scrollTop;
+    if (above < 0.6 * innerHeight && !this.presenting) node.style.setProperty("--sl-above", `${Math.round(above)}px`);
+    node.style.setProperty("--sl-controls", `${this.controls.offsetHeight}px`);
+    this.sizes = this.views.map(({ body }) => ({ width: body.clientWidth, height: body.clientHeight }));
+    return JSON.stringify([this.zoom, this.sizes.filter((_, i) => this.views[i].panel.figure)]);
   }
 
-  measure() {
-    const sizes = this.views.map(({ body }) => ({ width: body.clientWidth, height: body.clientHeight }));
-    return { sizes, key: JSON.stringify(sizes.filter((_, i) => this.views[i].panel.figure)) };
-  }
-
-  render() {
-    const draw = async () => {
-      const { sizes, key } = this.measure();
-      if (!this.scene || !this.node.clientWidth) return;
-      const { scene } = this;
-      this.size = key;
-      this.readTheme();
-      await Promise.all(this.views.map((view, i) => view.render(sizes[i])));
-      if (scene !== this.scene) return;
-      this.node.ariaBusy = this.stale = false;
-      this.show(this.frame);
-    };
+  // Drawing waits for Plotly, so drawings take turns.
+  inTurn(draw) {
     return (this.rendering = this.rendering.then(draw).catch(console.error));
   }
 
-  readTheme() {
-    const [red, green, blue] = getComputedStyle(this.node).color.match(/[\d.]+/g).map(Number);
-    const dark = Number(red + green + blue > 384);
-    const { palette } = this.scene;
-    this.colourOf = (colour) => {
-      const [name, opacity = 1] = colour.split("/");
-      const hex = palette[name]?.[dark];
-      if (!hex) return colour;
-      return `rgba(${[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16))},${opacity})`;
-    };
-    for (const name in palette) this.node.style.setProperty(`--sl-${name}`, palette[name][dark]);
-    this.node.style.colorScheme = dark ? "dark" : "light";
+  render() {
+    return this.inTurn(async () => {
+      const { scene } = this;
+      if (!scene || !(this.width = this.node.clientWidth)) return;
+      this.size = this.fit();
+      this.readLook();
+      await Promise.all(this.views.map((view, i) => view.render(this.sizes[i])));
+      if (scene !== this.scene) return;
+      if (this.stale) this.node.ariaBusy = this.stale = false;
+      await this.drawPreview();
+      this.refit();
+    });
   }
 
-  // A copy of a Plotly figure with the palette's names replaced by this theme's colours.
-  coloured(part, isColour = false) {
-    if (typeof part === "string") return isColour ? this.colourOf(part) : part;
-    if (Array.isArray(part)) return part.map((item) => this.coloured(item, isColour));
-    if (!part || typeof part !== "object") return part;
-    return Object.fromEntries(Object.entries(part).map(([key, value]) =>
-      [key, this.coloured(value, /color(scale)?$/.test(key))]));
+  readLook() {
+    const [red, green, blue] = getComputedStyle(this.node).color.match(/[\d.]+/g).map(Number);
+    const { palette, font } = this.scene;
+    const dark = red + green + blue > 384;
+    if (dark !== this.look?.dark) {
+      for (const name in palette) this.node.style.setProperty(`--sl-${name}`, palette[name][Number(dark)]);
+      this.node.style.colorScheme = dark ? "dark" : "light";
+    }
+    this.look = new Look(palette, dark, this.zoom, font);
   }
 
   show(frame) {
-    this.frame = Math.max(0, Math.min(frame, this.last));
+    this.frame = clamp(frame, 0, this.transport.last);
     if (this.stale) return;
     for (const view of this.views) view.paint(this.frame);
-    const readout = textAt(this.scene.readout, this.frame);
-    if (readout !== this.said) this.readout.innerHTML = this.said = readout;
+    const { readout, scrubber } = this.previewed ?? this.scene;
+    this.readout.show(textAt(readout, this.frame));
     this.node.dataset.frame = this.frame;
-    if (!this.scene.scrubber) return;
-    this.range.value = this.frame;
-    this.value.textContent = textAt(this.scene.scrubber.texts, this.frame);
-    this.range.setAttribute("aria-valuetext", this.value.textContent);
+    if (scrubber) this.transport.show(this.frame, textAt(scrubber.texts, this.frame));
   }
 
-  // True while the user is moving the picture and has not yet been heard.
-  get busy() {
-    return Boolean(this.playing || this.held || this.settling);
+  // One frame from Python, which stands in for the scene until the next is loaded.
+  showPreview(frame) {
+    const { scene } = this;
+    return this.inTurn(async () => {
+      if (scene !== this.scene || this.stale || shapeOf(frame.rows) !== this.shape) return;
+      this.previewed = frame;
+      await this.drawPreview();
+      this.node.dataset.previews = Number(this.node.dataset.previews ?? 0) + 1;
+    });
   }
 
-  hold(frame) {
-    this.stop();
-    this.held = true;
-    this.show(frame);
+  async drawPreview() {
+    await Promise.all(this.previewed?.rows.flat().map((panel, i) => this.views[i].preview(panel)) ?? []);
+    this.show(this.frame);
   }
 
-  release() {
-    if (!this.held) return;
-    this.held = false;
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => {
-      this.settling = null;
-      if (!this.busy) this.listener?.position(this.frame);
-    }, SETTLE_MS);
+  accepts(name) {
+    return Boolean(this.listener?.accepts(name));
   }
 
-  jump(frame) {
-    this.hold(frame);
-    this.release();
+  preview(gesture) {
+    this.transport.rest();
+    this.listener.preview(gesture);
   }
 
-  report(name, point) {
-    this.listener?.gesture(name, point);
+  commit(gesture) {
+    this.transport.rest();
+    this.node.ariaBusy = true;
+    this.listener.commit(gesture);
   }
 
-  neighbour(frame, direction) {
-    const stops = this.scene.scrubber.strides[this.stride.value];
-    if (!stops) return frame + direction;
-    return direction > 0
-      ? (stops.find((stop) => stop > frame) ?? this.last)
-      : (stops.findLast((stop) => stop < frame) ?? 0);
-  }
-
-  step(direction) {
-    this.jump(this.neighbour(this.frame, direction));
+  // Lights the series of this name in every panel; null lights none.
+  light(name) {
+    if (name === this.lit) return;
+    this.lit = name;
+    for (const view of this.views) if (view.ready) view.light();
+    if (name === null) for (const view of this.views) view.say(null);
   }
 
   play() {
-    if (this.frame === this.last) this.show(0);
-    this.toggle.textContent = "Pause";
-    let [before, due] = [performance.now(), 1];
-    const tick = (now) => {
-      // After a stall, such as a hidden tab, carry on from here instead of catching up.
-      due += Math.min(Math.max(now - before, 0), 200) / 1000 * this.scene.scrubber.rate * this.speed.value;
-      before = now;
-      let frame = this.frame;
-      for (; due >= 1; due--) frame = this.neighbour(frame, 1);
-      if (frame !== this.frame) this.show(frame);
-      if (this.frame === this.last) this.pause();
-      else this.playing = requestAnimationFrame(tick);
-    };
-    this.playing = requestAnimationFrame(tick);
+    this.transport.play();
   }
 
-  pause() {
-    this.jump(this.frame);
+  // Plays once, from the start up to the present frame.
+  async autoplay() {
+    await this.rendering;
+    if (this.scene?.scrubber && !matchMedia("(prefers-reduced-motion)").matches) this.transport.play(this.frame);
   }
 
-  stop() {
-    if (!this.playing) return;
-    cancelAnimationFrame(this.playing);
-    this.playing = null;
-    this.toggle.textContent = "Play";
+  // Pauses. The promise is kept once the page has heard of the frame on screen.
+  async rest() {
+    this.transport.rest();
+    await this.listener?.settled();
   }
 
-  key(event) {
-    const { tagName } = event.target;
-    const native = tagName === "SELECT" || (tagName === "BUTTON" && event.key === " ");
-    if (native || !this.scene.scrubber || event.altKey || event.ctrlKey || event.metaKey) return;
-    const action = {
-      " ": () => this.toggle.click(),
-      ArrowLeft: () => this.step(-1),
-      ArrowRight: () => this.step(1),
-      Home: () => this.jump(0),
-      End: () => this.jump(this.last),
-    }[event.key];
-    if (!action) return;
-    event.preventDefault();
-    action();
+  // Where a browser or an embedding page allows no full screen, the player fills the window.
+  present(on) {
+    if (on === Boolean(this.presenting)) return;
+    this.presenting = on;
+    this.reserved = null;
+    this.node.classList.toggle("sl-presenting", on);
+    this.presentButton.textContent = on ? "Exit" : "Present";
+    this.node.focus({ preventScroll: true });
+    if (on && document.fullscreenEnabled) this.node.requestFullscreen().catch(() => {});
+    if (!on && document.fullscreenElement) document.exitFullscreen();
+    this.refit();
   }
 
   dispose() {
-    this.stop();
-    clearTimeout(this.settling);
+    this.transport.abandon();
     this.resizes.disconnect();
-    this.shifts.disconnect();
+    removeEventListener("resize", this.refit);
     for (const view of this.views) view.dispose();
     this.views = [];
+    this.scene = null;
     this.node.remove();
+  }
+}
+
+const shapeOf = (rows) => rows.map((row) => row.map((panel) => (panel.figure ? "f" : "t")).join("")).join();
+
+// Starts a player for each scene that `embedded` in standalone.py has put under `root`.
+function mountAll(root, plotly) {
+  for (const holder of root.querySelectorAll("[data-start]")) {
+    if (holder.player) continue;
+    holder.player = new Player(holder, plotly);
+    holder.player.load(JSON.parse(holder.querySelector("script").textContent));
+    holder.player.show(Number(holder.dataset.start));
+    if ("autoplay" in holder.dataset) holder.player.autoplay();
   }
 }
