@@ -86,19 +86,31 @@ class App:
 
     def scrub(self, frame):
         """Release the main player's scrubber at this frame."""
-        return self.tell("player-main", position={"value": float(self.scene.values[frame])})
+        return self.gesture("", (float(self.scene.values[frame]), 0), "scrub")
 
     def step(self, frames=1):
         return self.scrub(self.frame + frames)
 
-    def gesture(self, name, point):
+    def gesture(self, name, point, action="move", index=0):
         """Release a handle, or click, at this point of the main picture."""
-        return self.tell("player-main", gesture={"name": name, "point": point})
+        gesture = {"name": name, "action": action, "point": point, "index": index}
+        return self.tell("player-main", gestures=[gesture])
+
+    def slide(self, label, value):
+        """Release one of the main player's own sliders."""
+        (name,) = (s["name"] for s in self.player_data["sliders"] if s["label"] == label)
+        return self.gesture(name, (value, 0), "slide")
+
+    @property
+    def player_data(self):
+        """What the main player's JavaScript is given."""
+        players = self.test.get("bidi_component")
+        return next(json.loads(e.proto.json) for e in players if e.proto.id.endswith("player-main"))
 
     def tell(self, key, **messages):
         """Send what a component's JavaScript would."""
         (component,) = (e for e in self.test.get("bidi_component") if e.proto.id.endswith(key))
-        state = {name: {**message, "time": next(_clock)} for name, message in messages.items()}
+        state = {name: _timed(message) for name, message in messages.items()}
         states = self.test._tree.get_widget_states()
         states.widgets.add(id=component.proto.id, json_value=json.dumps(state))
         return self.run(states)
@@ -172,6 +184,12 @@ class App:
     @property
     def alerts(self):
         return _plain(self.test, "error warning")
+
+
+def _timed(message):
+    if isinstance(message, list):
+        return [_timed(part) for part in message]
+    return {**message, "time": next(_clock)}
 
 
 def _plain(block, kinds):

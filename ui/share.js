@@ -23,9 +23,7 @@ export default function ({ data, parentElement }) {
   box.ontoggle = (event) => {
     if (event.newState !== "open") return;
     // Python hears of a frame only when its player rests.
-    for (const button of document.querySelectorAll(".sl-play")) {
-      if (button.textContent === "Pause") button.dispatchEvent(new Event("click"));
-    }
+    for (const node of document.querySelectorAll(".sl-player")) node.player.rest();
     fill();
     copy();
   };

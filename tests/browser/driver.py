@@ -176,7 +176,7 @@ class Visitor:
         return Path(started.value.path()).read_bytes()
 
     def scrub(self, frame):
-        self.player.locator("input[type=range]").fill(str(frame))
+        self.player.locator(".sl-scrubber input").fill(str(frame))
         return self.settle()
 
     def drag(self, handle, right, down):

@@ -2,7 +2,7 @@ from tests.browser.driver import PHONE
 
 
 def hold_scrubber(visitor, share):
-    box = visitor.player.locator("input[type=range]").bounding_box()
+    box = visitor.player.locator(".sl-scrubber input").bounding_box()
     visitor.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
 
 
@@ -39,7 +39,7 @@ def test_buttons_and_keys(visitor):
 
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.click("Play").player.get_by_role("button", name="Play").wait_for()
-    assert visitor.frame == int(visitor.player.locator("input[type=range]").get_attribute("max"))
+    assert visitor.frame == int(visitor.player.locator(".sl-scrubber input").get_attribute("max"))
 
 
 def test_the_cursor_can_be_dragged_in_the_picture(visitor):
