@@ -29,8 +29,8 @@ def player(
     """Show a picture. On release, the scrubber's value goes to the picture's cursor.
 
     `live` makes it follow a held point or slider. `gestures` is for a click that changes more than
-    the page's own view: it names what to call with the point. With `autoplay` the scene plays once, up
-    to the picture's frame. A page's second player needs its own `name`.
+    the page's own view: it names what to call with the point. With `autoplay` the scene plays
+    once, up to the picture's frame. A page's second player needs its own `name`.
     """
     scene, frame, callbacks = picture.scene, picture.frame, gestures or {}
     shown_scenes().append(Shown(scene, frame))

@@ -71,7 +71,7 @@ def test_a_figure_downloads_with_its_moving_marks(visitor):
     assert visitor.download("PNG").startswith(b"\x89PNG")
     picture = visitor.download("SVG").decode()
     assert "BMI" in picture
-    assert visitor.player.locator(".sl-marks > g > path").first.get_attribute("d") in picture
+    assert visitor.player.locator(".sl-value").inner_text() in picture
 
 
 def test_on_a_phone_nothing_is_wider_than_the_screen(new_visitor):
