@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from shrinklab.datasets.wording import shorten
 from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.features import short_names
 from shrinklab.figures.frames import Frames
-from shrinklab.figures.panel import Panel
+from shrinklab.figures.panel import Panel, Series
 from shrinklab.solvers.arrays import Floats
 
 # Up to this many features each get a named row. More are drawn side by side, in column order.
@@ -18,8 +18,12 @@ MOST_DRAWN = 400
 NAMED_BARS = 3
 
 
+def coefficient_unit(standardized: bool) -> str:
+    return "per SD" if standardized else "per unit"
+
+
 def coefficient_label(standardized: bool) -> str:
-    return "Coefficient (per SD of the feature)" if standardized else "Coefficient"
+    return f"Coefficient ({coefficient_unit(standardized)} of the feature)"
 
 
 def largest(coefs: Floats, most: int) -> NDArray[np.intp]:
@@ -34,13 +38,13 @@ def thinning_note(features: int, drawn: int) -> str:
 
 
 class CoefficientBars(Panel):
-    """`coefs` has one row a frame, or one a value of `index`."""
+    """`coefs` has one row a frame, or one a value of `index`. `colour` may be one a feature."""
 
     def __init__(
         self,
         names: Sequence[str],
         coefs: Floats,
-        colour: str,
+        colour: str | Sequence[str],
         *,
         label: str,
         title: str = "",
@@ -54,9 +58,10 @@ class CoefficientBars(Panel):
         else:
             axes = Axis("Features, in column order", grid=False), Axis(label)
         super().__init__(*axes, title=title, width=width)
-        self.bars(self.places, Frames(coefs, index), colour, horizontal=self.in_rows)
+        series = Series(names, [colour] * len(names) if isinstance(colour, str) else colour)
+        self.bars(self.places, Frames(coefs, index), horizontal=self.in_rows, series=series)
         if not self.in_rows:
-            self._name_largest(names, coefs, index)
+            self._name_largest(short_names(names), coefs, index)
 
     def mark(self, values: Floats, name: str, colour: str = "ink") -> None:
         """A still diamond for each feature's value, such as the truth. NaN leaves one out."""
@@ -79,5 +84,5 @@ class CoefficientBars(Panel):
                     named.append(j)
             places[row, : len(named)] = self.places[named]
             heights[row, : len(named)] = coef[named] + np.sign(coef[named]) * apart / 2
-            labels.append([shorten(names[j]) for j in named])
+            labels.append([names[j] for j in named])
         self.text(Frames(places, index), Frames(heights, index), Frames(labels, index))

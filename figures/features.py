@@ -12,7 +12,7 @@ from shrinklab.figures.theme import FEATURE_COLOURS
 if TYPE_CHECKING:
     from shrinklab.analysis.study import Study
 
-OTHER_FEATURES = "muted"
+OTHER_FEATURES = "other-features"
 
 
 def feature_colours(study: "Study") -> list[str]:
@@ -27,6 +27,11 @@ def feature_colours(study: "Study") -> list[str]:
         if sizes[j]:
             colours[j] = colour
     return colours
+
+
+def picked_colour(colour: str) -> str:
+    """A feature that is picked out keeps a colour of its own, and is lent one otherwise."""
+    return "accent" if colour == OTHER_FEATURES else colour
 
 
 class ShortName(str):

@@ -30,12 +30,12 @@ class Series:
     """Names for the bars or dots of one mark, or for the curves of a `joined` line.
 
     Pointing at one names it, and lights whatever has that name in the scene. `order` says which
-    name each has, where that changes from frame to frame.
+    name each has, if not the one in its own place.
     """
 
     names: Sequence[str]
     colours: Sequence[str] | None = None
-    order: Frames | None = None
+    order: Values | None = None
 
     def packed(self) -> dict[str, Any]:
         order = None if self.order is None else pack_numbers(self.order)
@@ -239,15 +239,15 @@ class Panel:
         self._drawn[0].append(numbers(x))
         self._drawn[1].append(numbers(y))
         trace = {**_EMPTY, **style, "name": escape(name or ""), "showlegend": bool(name)}
-        front = front or any(isinstance(values, Frames) for values in (x, y, reveal))
+        moving = any(isinstance(values, Frames) for values in (x, y, reveal))
         if series:
-            mark = {**mark, "series": series.packed(), "under": not front}
-        if front or series:
+            mark = {**mark, "series": series.packed(), "under": not (front or moving)}
+        if front or moving or series:
             shown = None if reveal is None else pack_numbers(reveal)
             self.marks.append({**mark, "x": pack_numbers(x), "y": pack_numbers(y), "reveal": shown})
-            if name:
-                self.traces.append(trace)
-            return
+            if moving or hover is None:
+                self.traces += [trace] * bool(name)
+                return
         xs, ys = np.broadcast_arrays(numbers(x), numbers(y))
         trace |= {"x": typed_array(xs), "y": typed_array(ys)}
         if hover is not None:

@@ -7,16 +7,18 @@ from markupsafe import Markup
 
 from shrinklab.analysis.off_grid import path_through
 from shrinklab.analysis.study import Study
-from shrinklab.datasets.wording import counted, number, shorten
+from shrinklab.datasets.wording import counted, number
 from shrinklab.figures.axes import Axis
 from shrinklab.figures.coefficients import (
     MOST_ROWS,
     CoefficientBars,
     coefficient_label,
+    coefficient_unit,
     largest,
     thinning_note,
 )
 from shrinklab.figures.curves import coefficient_curves
+from shrinklab.figures.features import feature_colours, short_names
 from shrinklab.figures.frames import Frames
 from shrinklab.figures.lam import caveat, lam_scrubber, mark_uncertified
 from shrinklab.figures.lam_axis import LamAxis
@@ -47,10 +49,11 @@ def path_scene(
     order = np.arange(len(path.lams))[:: -1 if against == "lam" else 1]
     picked = [] if feature is None else [feature]
     curves, note = path_curves(study, path, against, picked, width=1.7)
+    names = short_names(study.design.names, 32)
     return Scene(
         "Coefficient path",
         [curves, _bars(study, path.std_coefs[order], in_column_order)],
-        Frames([_readout(study, path, i, feature) for i in order]),
+        Frames([_readout(study, path, i, names, feature) for i in order]),
         lam_scrubber(path.lams[order]),
         note=note,
     )
@@ -62,6 +65,7 @@ def path_curves(
     """The panel of curves, and a note on what it leaves out."""
     order = slice(None, None, -1 if against == "lam" else 1)
     drawn = sorted({*largest(path.std_coefs, MOST_FEATURES).tolist(), *picked})
+    names, colours = short_names(study.design.names), feature_colours(study)
     along: LamAxis | tuple[str, Floats] = LamAxis(study.path.lams, path.lams[order])
     if against == "dof":
         along = "Degrees of freedom", degrees_of_freedom(study.problem, path)
@@ -70,10 +74,10 @@ def path_curves(
     panel = coefficient_curves(
         along,
         path.std_coefs[order][:, drawn],
-        [study.design.names[j] for j in drawn],
-        study.penalty,
+        [names[j] for j in drawn],
+        [colours[j] for j in drawn],
         label=coefficient_label(study.spec.standardize),
-        title="Every coefficient, at every λ",
+        title=f"{study.penalty.label}: every coefficient, at every λ",
         width=width,
         picked=[drawn.index(j) for j in picked],
     )
@@ -85,17 +89,17 @@ def path_curves(
 
 
 def _bars(study: Study, coefs: Floats, in_column_order: bool) -> Panel:
-    names, label = study.design.names, coefficient_label(study.spec.standardize)
+    names, label = short_names(study.design.names), coefficient_label(study.spec.standardize)
     truth = None
     if study.truth is not None:
         truth = np.where(study.truth, study.truth, np.nan) * study.path.scaling.x_scale
     if len(names) > MOST_ROWS and not in_column_order:
         return _ranked_bars(study, coefs, truth, label)
-    drawn = largest(coefs, MOST_FEATURES)
+    drawn, colours = largest(coefs, MOST_FEATURES), feature_colours(study)
     bars = CoefficientBars(
         [names[j] for j in drawn],
         coefs[:, drawn],
-        study.penalty,
+        [colours[j] for j in drawn],
         label=label,
         title="The model at this λ",
     )
@@ -115,7 +119,8 @@ def _ranked_bars(study: Study, coefs: Floats, truth: Floats | None, label: str) 
         row_axis(RANKED_BARS),
         title="The largest at this λ",
     )
-    panel.bars(ranking.rows, Frames(lengths), study.penalty, horizontal=True)
+    series = ranking.series(study.design.names, feature_colours(study))
+    panel.bars(ranking.rows, Frames(lengths), horizontal=True, series=series)
     if truth is not None:
         true = Frames(ranking.pick(truth))
         panel.dots(true, ranking.rows, size=7, symbol="diamond", hollow=True, name=_TRUTH)
@@ -140,19 +145,18 @@ def model_size(study: Study, path: Path, index: int) -> Markup:
     )
 
 
-def _readout(study: Study, path: Path, index: int, feature: int | None) -> Markup:
-    coef, names = path.std_coefs[index], study.design.names
-    unit = " per SD" * study.spec.standardize
+def _readout(study: Study, path: Path, index: int, names: list[str], feature: int | None) -> Markup:
+    coef, unit = path.std_coefs[index], coefficient_unit(study.spec.standardize)
     text, zeros = model_size(study, path, index), np.flatnonzero(coef == 0)
     if feature is not None:
-        name = bold(shorten(names[feature], 40), "accent")
-        return text + sentence(" The coefficient of {} is {}{}.", name, number(coef[feature]), unit)
+        name = bold(names[feature])
+        return text + sentence(
+            " The coefficient of {} is {} {}.", name, number(coef[feature]), unit
+        )
     if not coef.any():
         return text + " This penalty is strong enough to make every coefficient zero."
     top = int(np.argmax(np.abs(coef)))
-    text += sentence(
-        " {} has the largest coefficient, {}{}.", shorten(names[top], 40), number(coef[top]), unit
-    )
+    text += sentence(" {} has the largest coefficient, {} {}.", names[top], number(coef[top]), unit)
     if 0 < len(zeros) <= 4:
-        text += sentence(" Exactly zero: {}.", listing([shorten(names[j], 26) for j in zeros], 4))
+        text += sentence(" Exactly zero: {}.", listing([names[j] for j in zeros], 4))
     return text

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinklab.datasets.wording import shorten
 from shrinklab.figures.axes import Axis
+from shrinklab.figures.features import short_names
+from shrinklab.figures.frames import Frames
+from shrinklab.figures.panel import Series
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 
 
@@ -32,10 +34,17 @@ class Ranking:
         return np.where(self.shown, np.take_along_axis(each, self.order, axis=1), np.nan)
 
     def labels(self, names: Sequence[str], most: int = 26) -> list[list[str]]:
+        short = short_names(names, most)
         return [
-            [shorten(names[j], most) for j in order[shown]]
+            [short[j] for j in order[shown]]
             for order, shown in zip(self.order, self.shown, strict=True)
         ]
+
+    def series(self, names: Sequence[str], colours: Sequence[str] | None = None) -> Series:
+        """For a mark with one bar or dot a row."""
+        ranked, order = np.unique(self.order, return_inverse=True)
+        own = colours and [colours[j] for j in ranked]
+        return Series([names[j] for j in ranked], own, Frames(order.reshape(self.order.shape)))
 
 
 def row_axis(rows: int, above: float = 0.6) -> Axis:

@@ -1,7 +1,7 @@
 """Colours by name, for light and dark pages, and the look that all figures share.
 
 A colour is a name below, optionally with an opacity: "lasso", "ridge/0.2". The player picks the
-light or dark value, so one scene serves both. Hues are Okabe and Ito's colour-blind safe set.
+light or dark value, so one scene serves both. The penalties' hues are Okabe and Ito's.
 """
 
 from typing import Any
@@ -19,13 +19,15 @@ PALETTE = {
     "faint": ("#c3c9d4", "#465063"),
     "grid": ("#eef0f4", "#20252f"),
     "paper": ("#ffffff", "#0f1218"),
-    # The leading features, in pictures of one penalty.
-    "feature-1": ("#332288", "#77aadd"),
-    "feature-2": ("#cc6677", "#ee8866"),
-    "feature-3": ("#117733", "#44bb99"),
-    "feature-4": ("#ddaa33", "#eedd88"),
-    "feature-5": ("#55aadd", "#99ddff"),
-    "feature-6": ("#882255", "#ffaabb"),
+    # The leading features in pictures of one penalty, and the rest. They stay apart under each
+    # kind of colour blindness, as tests/figures/test_features.py checks.
+    "feature-1": ("#4433bb", "#9080ff"),
+    "feature-2": ("#dd5566", "#ffaabb"),
+    "feature-3": ("#1a6b1f", "#66cc66"),
+    "feature-4": ("#e0a800", "#ffdd55"),
+    "feature-5": ("#44b5ee", "#a0eeff"),
+    "feature-6": ("#882255", "#dd4455"),
+    "other-features": ("#a3a9b5", "#676e7c"),
 }
 FEATURE_COLOURS = [name for name in PALETTE if name.startswith("feature-")]
 

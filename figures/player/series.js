@@ -36,7 +36,7 @@ function paintLit(marks, frame, canvas, group, name) {
     let d = "";
     eachDrawn(mark, frame, (x, y, series, afterGap) => series === wanted && (d += outline(x, y, afterGap)));
     const colour = seriesColour(mark, wanted).split("/")[0];
-    assign(shapeNode({ ...mark, width: 3.5 }, colour, canvas, group), { d, class: "" });
+    assign(shapeNode({ ...mark, width: mark.dash === "dot" ? mark.width : Math.max(3.5, mark.width ?? 0) }, colour, canvas, group), { d, class: "" });
   }
   return group.childElementCount > 0;
 }

@@ -4,8 +4,10 @@ import numpy as np
 from markupsafe import Markup
 
 from shrinklab.analysis.study import Study
-from shrinklab.datasets.wording import number, shorten
+from shrinklab.datasets.wording import number
 from shrinklab.figures.axes import Axis, span
+from shrinklab.figures.coefficients import coefficient_unit
+from shrinklab.figures.features import feature_colours, picked_colour, short_names
 from shrinklab.figures.frames import Frames, joined
 from shrinklab.figures.lam import add_cursor, caveat, lam_scrubber, mark_uncertified
 from shrinklab.figures.lam_axis import LamAxis
@@ -29,13 +31,18 @@ def zero_scene(
     path, points = path_with_knots(study, events, extra_lam)
     account = account_for(study, path, feature)
     along = LamAxis(study.path.lams, path.lams[::-1])
-    name = shorten(study.design.names[feature], 26)
-    race = _race(study, along, account, name, events, account.threshold[points])
+    names, colour = (
+        short_names(study.design.names, 26),
+        picked_colour(feature_colours(study)[feature]),
+    )
+    race = _race(study, along, account, names[feature], colour, events, account.threshold[points])
     mark_uncertified(race, along.places, np.abs(account.left[::-1]), path.converged[::-1])
-    readouts = [_readout(study, path, i, feature, account, events) for i in range(len(path.lams))]
+    readouts = [
+        _readout(study, path, i, names, feature, account, events) for i in range(len(path.lams))
+    ]
     return Scene(
         "Why is this coefficient zero?",
-        [race, _waterfall(study, account)],
+        [race, _waterfall(study, account, names, colour)],
         Frames(readouts[::-1]),
         lam_scrubber(along.lams),
         note=along.note,
@@ -43,7 +50,13 @@ def zero_scene(
 
 
 def _race(
-    study: Study, along: LamAxis, account: Account, name: str, events: list[Event], at: Floats
+    study: Study,
+    along: LamAxis,
+    account: Account,
+    name: str,
+    colour: str,
+    events: list[Event],
+    at: Floats,
 ) -> Panel:
     x, left, threshold = along.places, np.abs(account.left[::-1]), account.threshold[::-1]
     on_grid = np.isin(along.lams, along.grid)
@@ -61,10 +74,10 @@ def _race(
     along.mark_break(panel)
     under = np.r_[x, x[-1], x[0]], np.r_[threshold, bottom, bottom]
     panel.line(*under, "paper/0", width=0, fill=f"{study.penalty}/0.1")
-    panel.line(x, left, "accent", width=3, name=name)
+    panel.line(x, left, colour, width=3, name=name)
     panel.line(x, threshold, study.penalty, name="Threshold: under it, the coefficient is 0")
     add_cursor(panel, x)
-    panel.dots(Frames(x), Frames(left), "accent", size=10)
+    panel.dots(Frames(x), Frames(left), colour, size=10)
     if events:
         lams = [event.lam for event in events]
         panel.dots(lams, at, "ink", size=8, hollow=True, front=True)
@@ -73,10 +86,10 @@ def _race(
     return panel
 
 
-def _waterfall(study: Study, account: Account) -> Panel:
+def _waterfall(study: Study, account: Account, names: list[str], colour: str) -> Panel:
     """From the correlation with the target, step by step, to that with the residual."""
     left, threshold = account.left[::-1], account.threshold[::-1]
-    steps, labels = _shares(account.taken[::-1], [study.design.names[j] for j in account.others])
+    steps, labels = _shares(account.taken[::-1], [names[j] for j in account.others])
     ends = account.signal - np.cumsum(steps, axis=1)
     rows, last = 1.0 + np.arange(steps.shape[1]), steps.shape[1] + 1
     low, high = span(ends, account.signal, 0, left, -0.1 * account.signal)
@@ -88,15 +101,15 @@ def _waterfall(study: Study, account: Account) -> Panel:
     limits = np.clip(threshold[:, None] * [-1, 1, 1, -1], low, high)
     band = last + np.array([-0.22, -0.22, 0.5, 0.5])
     panel.line(Frames(limits), band, "paper/0", width=0, fill=f"{study.penalty}/0.25")
-    panel.bars([0], [account.signal], "accent/0.5", horizontal=True, thickness=0.36)
+    panel.bars([0], [account.signal], f"{colour}/0.5", horizontal=True, thickness=0.36)
     corners = np.stack([ends + steps, ends, ends, ends + steps], axis=-1)
     heights = rows[:, None] + [-0.18, -0.18, 0.18, 0.18]
     if steps.size:
-        for side, fill in ((steps > 0, "muted/0.7"), (steps < 0, "accent/0.25")):
+        for side, fill in ((steps > 0, "muted/0.7"), (steps < 0, f"{colour}/0.25")):
             boxes = Frames(joined(np.where(side[..., None], corners, np.nan)))
             panel.line(boxes, joined(heights), "paper/0", width=0, fill=fill)
         panel.text(low, rows - 0.18, Frames(labels), anchor="start", shift=(4, -8))
-    panel.bars([last], Frames(left), "accent", horizontal=True, thickness=0.36)
+    panel.bars([last], Frames(left), colour, horizontal=True, thickness=0.36)
     start = f"With the target: {number(account.signal)}"
     panel.text(low, -0.18, start, anchor="start", shift=(4, -8))
     verdicts = [
@@ -125,15 +138,21 @@ def _shares(taken: Floats, names: list[str]) -> tuple[Floats, list[list[str]]]:
 
 
 def _readout(
-    study: Study, path: Path, index: int, feature: int, account: Account, events: list[Event]
+    study: Study,
+    path: Path,
+    index: int,
+    names: list[str],
+    feature: int,
+    account: Account,
+    events: list[Event],
 ) -> Markup:
-    lam, coef, names = path.lams[index], path.std_coefs[index, feature], study.design.names
+    lam, coef = path.lams[index], path.std_coefs[index, feature]
     left, threshold = abs(account.left[index]), account.threshold[index]
     text = caveat(path.converged[index], path.minimum_norm[index]) + sentence(
         "At λ = {}, {} is {}: ",
         bold(number(lam)),
-        bold(shorten(names[feature], 40), "accent"),
-        bold(number(coef) if coef else "zero"),
+        bold(names[feature]),
+        bold(f"{number(coef)} {coefficient_unit(study.spec.standardize)}" if coef else "zero"),
     )
     if not threshold:
         return (
@@ -155,7 +174,7 @@ def _readout(
     if account.signal > threshold and takers:
         text += sentence(
             " Alone it would pass; {} {} of its signal.",
-            listing([shorten(names[account.others[k]], 26) for k in takers]),
+            listing([names[account.others[k]] for k in takers]),
             "take the largest shares" if len(takers) > 1 else "takes the largest share",
         )
     entry = next((e for e in events if e.enters and e.lam <= lam * (1 + 1e-5)), None)

@@ -5,14 +5,15 @@ from markupsafe import Markup
 
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
-from shrinklab.datasets.wording import counted, number, shorten
+from shrinklab.datasets.wording import counted, number
 from shrinklab.figures.axes import Axis
 from shrinklab.figures.coefficients import MOST_DRAWN
 from shrinklab.figures.curves import draw_backdrop
+from shrinklab.figures.features import short_names
 from shrinklab.figures.frames import Frames
 from shrinklab.figures.lam import add_cursor, caveat, mark_uncertified
 from shrinklab.figures.lam_axis import LamAxis
-from shrinklab.figures.panel import Panel
+from shrinklab.figures.panel import Panel, Series
 from shrinklab.figures.ranking import Ranking, row_axis
 from shrinklab.figures.scene import Scene, Scrubber
 from shrinklab.figures.words import bold, listing, sentence
@@ -53,9 +54,9 @@ def stability_scene(
 
 
 def unit_names(study: Study, found: Frequencies) -> list[str]:
-    names = study.design.names
+    alone, among_others = (short_names(study.design.names, most) for most in (40, 14))
     return [
-        listing([shorten(names[j], 14 if len(members) > 1 else 40) for j in members], 2)
+        listing([among_others[j] for j in members], 2) if len(members) > 1 else alone[members[0]]
         for members in found.members
     ]
 
@@ -77,14 +78,15 @@ def _paths(
     )
     along.mark_break(panel)
     order = np.argsort(-shares.sum(axis=0), kind="stable")[:MOST_DRAWN]
-    draw_backdrop(panel, x, shares[:, order[LEADING_CURVES:]], penalty)
-    for unit in order[:LEADING_CURVES]:
-        panel.line(x, shares[:, unit], f"{penalty}/0.3", width=1, hover=names[unit])
+    for units in (order[LEADING_CURVES:], order[:LEADING_CURVES]):
+        draw_backdrop(panel, x, shares[:, units], penalty, [names[unit] for unit in units])
     reaching = order[(shares[:, order] >= threshold).any(axis=0)][:BOLD_CURVES]
     for unit in reaching:
         whole = Frames(len(x) * (shares[:, unit] >= threshold))
         width = 1.8 if len(reaching) <= LEADING_CURVES else 1.1
-        panel.line(x, shares[:, unit], penalty, width=width, reveal=whole)
+        panel.line(
+            x, shares[:, unit], penalty, width=width, reveal=whole, series=Series([names[unit]])
+        )
     mark_uncertified(panel, x, 0.0, found.converged)
     panel.hline(threshold, "ink", width=1, dash="dash")
     add_cursor(panel, x)
@@ -102,7 +104,9 @@ def _ranking(found: Frequencies, names: list[str], threshold: float) -> Panel:
     )
     for penalty, offset in zip(found.of_units, (-0.02, 0.22), strict=True):
         rows, shares = ranking.rows + offset, Frames(ranking.pick(found.of_units[penalty]))
-        panel.bars(rows, shares, penalty, horizontal=True, thickness=0.2)
+        panel.bars(
+            rows, shares, penalty, horizontal=True, thickness=0.2, series=ranking.series(names)
+        )
         if len(found.members) < found.of_features[penalty].shape[1]:
             alone = Frames(ranking.pick(_best_members(found, penalty)))
             panel.dots(alone, rows, size=6, symbol="diamond")
@@ -113,7 +117,6 @@ def _ranking(found: Frequencies, names: list[str], threshold: float) -> Panel:
         Frames(ranking.labels(names, 44)),
         anchor="start",
         shift=(2, -7),
-        size=11,
     )
     return panel
 
@@ -161,10 +164,11 @@ def _group_readout(study: Study, found: Frequencies, row: int, threshold: float)
     alone = {unit: found.best_member(lasso, row, unit) for unit in groups}
     # The telling group is often selected, though none of its members is.
     unit = max(groups, key=lambda unit: (shares[unit] * (shares[unit] - alone[unit]), shares[unit]))
+    members = short_names([study.design.names[j] for j in found.members[unit]], 26)
     return sentence(
         "in the group of {}, {} chooses at least one {} of the time, and none alone above {}. "
         "For {} the figures are {} and {}.",
-        listing([shorten(study.design.names[j], 26) for j in found.members[unit]]),
+        listing(members),
         bold("lasso", lasso),
         bold(_percent(shares[unit])),
         bold(_percent(alone[unit])),
