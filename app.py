@@ -27,4 +27,4 @@ def main() -> None:
 
 
 # Given a function, Streamlit does not take the folder `pages` for a set of scripts.
-app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)
+app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

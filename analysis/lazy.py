@@ -6,7 +6,7 @@ from threading import Lock
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
-from shrinklab.analysis import progress
+from shrinklab.analysis import admission, progress
 
 T = TypeVar("T")
 
@@ -19,9 +19,11 @@ def turn(key: Hashable) -> Iterator[None]:
     """Wait for any other thread that is working on `key`, as when a class opens one link."""
     with _turns_lock:
         lock = _turns.setdefault(key, Lock())
-    report = progress.task("Waiting for the same work, already under way")
-    while not lock.acquire(timeout=0.1):
-        report(0.0)  # Lets a visitor who is waiting move on.
+    if not lock.acquire(blocking=False):
+        report = progress.task("Waiting for the same work, already under way")
+        with admission.paused():
+            while not lock.acquire(timeout=0.1):
+                report(0.0)  # Lets a visitor who is waiting move on.
     try:
         yield
     finally:

@@ -1,7 +1,7 @@
 """Long work reports how far it is; whoever started the work decides how to show that."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 
@@ -24,3 +24,15 @@ def reported_to(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def also_reported_to(listener: Listener) -> AbstractContextManager[None]:
+    """Add a listener to the one that this thread has."""
+    first = _listener.get()
+
+    def both(label: str, fraction: float) -> None:
+        if first:
+            first(label, fraction)
+        listener(label, fraction)
+
+    return reported_to(both)

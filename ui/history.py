@@ -26,6 +26,7 @@ def open_page(
     # The menu leaves the address without settings. After Back, that means the defaults.
     linked = first or went_back() or (moved and bool(query) and not sent)
     session.link = query if linked else {}
+    session.approved &= not (first and query)
     session.navigated = moved and not (linked or sent)
     if not (linked or moved or sent):
         return

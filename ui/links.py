@@ -40,6 +40,8 @@ class Session:
     """The link to the view that was last drawn."""
     unchecked: bool = False
     """Whether the settings are a link's, and have not yet been tried on its data."""
+    approved: bool = True
+    """Whether long work may start. After a link, the visitor has to say so first."""
     navigated: bool = False
     """Whether this run came from another page by the menu, rather than by a link, Back or `go`."""
     destination: str | None = None

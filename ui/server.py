@@ -1,16 +1,20 @@
 """What the web server does beside running pages."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.runtime import Runtime
 
 from shrinklab.figures.assets import PLOTLY_JS
-from shrinklab.ui import live
-from shrinklab.ui.privacy import keep_to_this_process
+from shrinklab.ui import live, visits
+from shrinklab.ui.privacy import expire_downloads, keep_to_this_process
+from shrinklab.ui.receiving import UploadGate
 
 PLOTLY_ADDRESS = f"plotly-{version('plotly')}.min.js"
 
@@ -25,9 +29,14 @@ ROUTES = [
     Route(f"/{{base:path}}{PLOTLY_ADDRESS}", _plotly),
     Route(f"/{{base:path}}{live.ADDRESS}", live.answer, methods=["POST"]),
 ]
+MIDDLEWARE = [Middleware(visits.ClosedTabs), Middleware(UploadGate)]
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     keep_to_this_process()
+    chores = [visits.sweep(), expire_downloads(Runtime.instance().media_file_mgr)]
+    tasks = [asyncio.create_task(chore) for chore in chores]
     yield
+    for task in tasks:
+        task.cancel()

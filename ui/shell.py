@@ -4,19 +4,16 @@ from types import ModuleType
 
 import streamlit as st
 
-from shrinklab.analysis.cache import MEGABYTE, Store, kept_in
+from shrinklab.analysis.budget import Unapproved
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.datasets import DataError
 from shrinklab.figures.view import PageView
 from shrinklab.solvers import InputError
-from shrinklab.ui import history, links, share, state, tab, uploads
+from shrinklab.ui import capacity, history, links, share, state, tab, uploads, visits
 from shrinklab.ui.player import shown_scenes
 from shrinklab.ui.sidebar import sidebar
 from shrinklab.ui.text import plain
 from shrinklab.ui.waiting import progress_shown
-
-STORE_BYTES = 128 * MEGABYTE
-_public = Store(STORE_BYTES)
 
 
 def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool) -> None:
@@ -31,32 +28,40 @@ def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool
     guessed: dict[str, str] = {}
     with progress_shown(), st.container(key="page"):
         try:
-            uploads.receive()
-            with kept_in(_store()):
-                if not st.context.is_embedded:
-                    sidebar(links.current_view())
-                if uploads.awaited():
-                    uploads.ask_for_file()
-                else:
-                    if links.get(Source.data) == UPLOAD:
-                        guessed = getattr(state, "spelled_out", dict)()
-                    page.show()
+            with capacity.within_budget():
+                uploads.receive()
+                with capacity.results_kept():
+                    _draw(page, guessed)
         except (DataError, InputError) as error:
             st.error(plain(str(error)))
+        except Unapproved as work:
+            capacity.ask_to_start(work)
 
     with notices:
-        uploads.show_refusal()
-        if said := links.session().notices:
-            st.warning(plain(" ".join(said)))
+        _show_notices()
     history.close_page(guessed, checked=not uploads.awaited())
     if not st.context.is_embedded:
         with toolbar:
             share.toolbar()
 
 
-def _store() -> Store:
-    """While an upload is the current data, results stay in the session and end with it."""
-    if links.get(Source.data) != UPLOAD:
-        return _public
-    private: Store = st.session_state.setdefault("private_results", Store(STORE_BYTES))
-    return private
+def _draw(page: ModuleType, guessed: dict[str, str]) -> None:
+    """`guessed` is filled in before the page, which may fail and still needs its link."""
+    if not st.context.is_embedded:
+        sidebar(links.current_view())
+    if uploads.awaited():
+        uploads.ask_for_file()
+        return
+    if links.get(Source.data) == UPLOAD:
+        guessed |= getattr(state, "spelled_out", dict)()
+    page.show()
+
+
+def _show_notices() -> None:
+    visit = visits.current()
+    if visit.refusal:
+        st.error(plain(visit.refusal))
+        visit.refusal = ""
+    uploads.show_refusal()
+    if said := links.session().notices:
+        st.warning(plain(" ".join(said)))
