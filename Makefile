@@ -6,8 +6,11 @@ BIN := .venv/bin
 run: .venv/.app
 	$(BIN)/shrinklab $(OPTIONS)
 
+# The kernels are compiled first, or each worker and each server would compile them for itself.
+# Every worker keeps one server and one browser, and takes over tests when it runs out.
 test: .venv/.dev
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/shrinklab compile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(OPTIONS)
 
 lint: .venv/.dev .typing
 	$(BIN)/ruff check .

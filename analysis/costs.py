@@ -91,5 +91,10 @@ def report(size: Size, mix: float) -> Cost:
     return _in_turn(comparison(size, mix), nested_score(size))
 
 
+def export(size: Size) -> int:
+    """The bytes that it takes to write the rows as text."""
+    return 12 * size.matrix
+
+
 def _in_turn(*costs: Cost) -> Cost:
     return Cost(max(cost.memory for cost in costs), sum(cost.seconds for cost in costs))

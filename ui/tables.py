@@ -6,9 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+from shrinklab.analysis.admission import Cost
+from shrinklab.analysis.budget import Refused, Run
+from shrinklab.ui.capacity import BUDGET
 from shrinklab.ui.text import plain
 
 _ROW_PIXELS, _HEADER_PIXELS, _MOST_ROWS = 29, 38, 15
+_ICON = ":material/download:"
 _KINDS = {".csv": "text/csv", ".html": "text/html"}
 
 
@@ -28,7 +32,18 @@ def show_notes(notes: Sequence[str]) -> None:
         st.container(key="notes").markdown("\n".join(f"- :small[{plain(note)}]" for note in notes))
 
 
-def download(label: str, name: str, make: Callable[[], bytes | str]) -> None:
-    """The file is made when it is asked for, in memory."""
-    kind = _KINDS.get(Path(name).suffix, "text/plain")
-    st.download_button(label, make, name, kind, on_click="ignore", icon=":material/download:")
+def download(label: str, name: str, make: Callable[[], bytes | str], memory: int = 0) -> None:
+    """The file is made when it is asked for, in memory. A large one says how much that takes."""
+    cost, kind = Cost(memory), _KINDS.get(Path(name).suffix, "text/plain")
+
+    def make_within_budget() -> bytes | str:
+        with Run(BUDGET).admitted(name, cost):
+            return make()
+
+    # A click can show no reason, so what could never be made says so beforehand.
+    try:
+        BUDGET.check("This file", cost)
+    except Refused as refusal:
+        st.button(label, icon=_ICON, disabled=True, help=plain(str(refusal)))
+    else:
+        st.download_button(label, make_within_budget, name, kind, on_click="ignore", icon=_ICON)

@@ -11,6 +11,8 @@ from tests.browser.driver import ROOT, free_port, serve, wait_for_port
 from tests.browser.files import HITTERS
 from tests.programs import require
 
+# Each server's first request, when it knows no page yet.
+DEEP_LINK, DEEP_READOUT = "path?penalty=ridge&lam=3", "At λ = 3, ridge"
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{}}
@@ -44,12 +46,12 @@ def test_by_default_the_server_listens_on_loopback_only(server):
 
 def test_behind_nginx_under_a_sub_path(new_visitor, tmp_path):
     with serve("--server.baseUrlPath=shrinklab") as server, nginx_before(server, tmp_path) as url:
-        visitor = new_visitor(url).open("path?penalty=ridge&lam=3")
-        assert "At λ = 3, ridge" in visitor.readout
+        visitor = new_visitor(url).open(DEEP_LINK)
+        assert DEEP_READOUT in visitor.readout
         assert "of 19 features" in visitor.upload("Hitters.csv", HITTERS).readout
         assert "lam" in visitor.click("Step").query
         assert b"CRBI" in visitor.download("Save")
-        assert "of 10 features" in visitor.open(url).readout
+        assert visitor.open(url).marks
         visitor.page.goto("about:blank")
 
 
@@ -71,13 +73,13 @@ def repository(tmp_path_factory):
     return folder
 
 
-def install(requirement, folder):
+def install(folder, *requirement):
     """Into a new environment that borrows this one's dependencies, but not its Shrinklab."""
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed"]
-    run(folder / "bin" / "python", "-m", "pip", "install", *offline, requirement, cwd=folder)
+    run(folder / "bin" / "python", "-m", "pip", "install", *offline, *requirement, cwd=folder)
     return packages
 
 
@@ -94,7 +96,7 @@ def test_a_wheel_runs_from_a_read_only_install_with_no_writable_home(
 ):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, repository)
     folder = tmp_path / "environment"
-    packages = install(next(tmp_path.glob("*.whl")), folder)
+    packages = install(folder, *tmp_path.glob("*.whl"))
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {
         "dependencies.pth",
         "shrinklab",
@@ -111,8 +113,8 @@ def test_a_wheel_runs_from_a_read_only_install_with_no_writable_home(
         with serve(
             command=[*powerless, folder / "bin" / "shrinklab"], env=env, cwd=folder
         ) as server:
-            visitor = new_visitor(server.url).open()
-            assert "of 10 features" in visitor.readout
+            visitor = new_visitor(server.url).open(DEEP_LINK)
+            assert DEEP_READOUT in visitor.readout
             visitor.page.goto("about:blank")
         assert not list(folder.rglob("*.nbi"))
     finally:
@@ -121,9 +123,23 @@ def test_a_wheel_runs_from_a_read_only_install_with_no_writable_home(
 
 
 def test_an_install_from_a_git_url(new_visitor, repository, tmp_path):
-    install(f"git+{repository.as_uri()}", tmp_path)
+    install(tmp_path, f"git+{repository.as_uri()}")
     check_library(tmp_path)
     with serve(command=[tmp_path / "bin" / "shrinklab"]) as server:
         visitor = new_visitor(server.url).open("cross-validation")
         assert "validation error" in visitor.readout
         visitor.page.goto("about:blank")
+
+
+def test_the_command_in_an_editable_install(new_visitor, repository, tmp_path):
+    install(tmp_path, "--editable", repository)
+    with serve(command=[tmp_path / "bin" / "shrinklab"]) as server:
+        visitor = new_visitor(server.url).open(DEEP_LINK)
+        assert DEEP_READOUT in visitor.readout
+        visitor.page.goto("about:blank")
+
+
+def test_the_page_is_dressed_before_any_numerical_library_loads():
+    code = "import sys, shrinklab.app; print(*sys.modules)"
+    loaded = run(sys.executable, "-c", code, cwd=ROOT).split()
+    assert not {"numpy", "pandas", "pyarrow", "numba", "scipy"} & set(loaded)

@@ -69,7 +69,9 @@ def test_a_page_says_at_once_that_its_session_has_ended(new_visitor, small_serve
     assert visitor.upload("again.csv", FILE).readout == before
 
 
-def test_an_upload_that_cannot_fit_is_refused_before_it_is_held(new_visitor, small_server, tmp_path):
+def test_an_upload_that_cannot_fit_is_refused_before_it_is_held(
+    new_visitor, small_server, tmp_path
+):
     visitor = new_visitor(small_server.url).open("path")
     with (tmp_path / "large.csv").open("wb") as file:
         file.truncate(190 * 2**20)
