@@ -53,7 +53,7 @@ class Axis:
     def room(self) -> int:
         """Pixels that the ticks and label of a y axis need."""
         longest = max((len(text) for _, text in self.ticks or []), default=0)
-        tick_room = 46 if self.ticks is None else 10 + round(6.6 * longest)
+        tick_room = 46 if self.ticks is None else 12 + round(6.6 * longest)
         return tick_room + (20 if self.label else 0)
 
 

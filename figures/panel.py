@@ -60,7 +60,7 @@ class Panel:
         self.layout: dict[str, Any] = {}
         self.gestures: dict[str, Any] = {"handles": []}
         self._top: Axis | None = None
-        self._whole = _whole_names([text for _, text in y.ticks or []])
+        self._whole = _whole_names([x.label, y.label, *(text for _, text in y.ticks or [])])
         self._drawn: tuple[list[NDArray[np.float64]], ...] = ([], [])
 
     def line(
@@ -204,6 +204,7 @@ class Panel:
     def figure(self) -> dict[str, Any]:
         """The still part, as a Plotly figure."""
         x_axis, y_axis = self.x.layout(self._drawn[0]), self.y.layout(self._drawn[1])
+        y_axis["ticklabelstandoff"] = 3
         if self.equal:
             x_axis["constrain"] = y_axis["constrain"] = "domain"
             y_axis["scaleanchor"] = "x"
@@ -238,6 +239,7 @@ class Panel:
     ) -> None:
         self._drawn[0].append(numbers(x))
         self._drawn[1].append(numbers(y))
+        self._whole |= _whole_names(name)
         trace = {**_EMPTY, **style, "name": escape(name or ""), "showlegend": bool(name)}
         moving = any(isinstance(values, Frames) for values in (x, y, reveal))
         if series:

@@ -49,7 +49,7 @@ def path_scene(
     order = np.arange(len(path.lams))[:: -1 if against == "lam" else 1]
     picked = [] if feature is None else [feature]
     curves, note = path_curves(study, path, against, picked, width=1.7)
-    names = short_names(study.design.names, 32)
+    names = short_names(study.design.names, 40)
     return Scene(
         "Coefficient path",
         [curves, _bars(study, path.std_coefs[order], in_column_order)],

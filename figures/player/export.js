@@ -17,14 +17,16 @@ async function downloadFigure(view, format) {
 
 function fileName(...parts) {
   const text = [...new Set(parts)].join(" ").toLowerCase().replaceAll("λ", "lambda").replace(/−(?=\d)/g, "minus ");
-  return text.normalize("NFKC").match(/[\p{L}\p{N}]+(\.\d+(e-?\d+)?)?/gu).join("-").slice(0, 120);
+  const words = text.normalize("NFKC").match(/[\p{L}\p{N}]+(\.\d+)?/gu) ?? ["figure"];
+  return words.filter((word, i) => word !== words[i - 1]).join("-").slice(0, 120);
 }
 
 async function printed(panel, frame, look, plotly, words) {
   const whole = new Map(Object.entries(panel.whole));
   const spelled = (label) => whole.get(label) ?? label;
   const { data, layout } = look.figure(panel.figure);
-  spellTicks(layout, spelled);
+  spellFigure(data, layout, spelled);
+  sizeForNames(layout);
   const plot = element("div", { style: "position:fixed;left:-9999px;top:0" }, document.body);
   try {
     const draw = async () => {
@@ -52,15 +54,21 @@ async function printed(panel, frame, look, plotly, words) {
   }
 }
 
-// Gives the y axis its whole names, and the figure the size that they need.
-function spellTicks(layout, spelled) {
+const plain = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
+const escaped = (text) => Object.assign(element("i"), { textContent: text }).innerHTML;
+
+function spellFigure(data, { xaxis, yaxis }, spelled) {
+  const spell = (html) => escaped(spelled(plain(html)));
+  for (const trace of data) trace.name &&= spell(trace.name);
+  for (const { title } of [xaxis, yaxis]) title.text &&= spell(title.text);
+  yaxis.ticktext &&= yaxis.ticktext.map(spell);
+}
+
+function sizeForNames(layout) {
   const { yaxis, margin } = layout;
-  const plain = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
-  const escaped = (text) => Object.assign(element("i"), { textContent: text }).innerHTML;
-  const names = yaxis.ticktext?.map((html) => spelled(plain(html))) ?? [];
+  const names = yaxis.ticktext?.map(plain) ?? [];
   const widest = Math.max(0, ...names.map((name) => textWidth(name, yaxis.tickfont.size, PRINT.font)));
-  const extra = yaxis.visible === false ? 0 : Math.max(0, Math.ceil(widest) + (yaxis.title.text ? 34 : 12) - margin.l);
-  if (names.length) yaxis.ticktext = names.map(escaped);
+  const extra = yaxis.visible === false ? 0 : Math.max(0, Math.ceil(widest) + (yaxis.title.text ? 36 : 14) - margin.l);
   margin.l += extra;
   Object.assign(layout, { width: PRINT.width + extra, height: Math.max(PRINT.height, 90 + 17 * names.length) });
 }

@@ -37,7 +37,7 @@ def entries_scene(study: Study, entries: Entries, extra_lam: float | None = None
     last = len(path.lams) - 1
     knots = sorted({0, last, *(last - points).tolist()})
     strides = {"small steps": range(last + 1), "knots": knots}
-    names = short_names(study.design.names, 32)
+    names = short_names(study.design.names, 40)
     summary = _summary(study, entries, len(entrants), [names[j] for j in leavers])
     return Scene(
         "Entries and exits",
