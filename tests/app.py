@@ -76,7 +76,8 @@ class App:
         return self.run(states)
 
     def upload(self, name, content, key="uploader-sidebar"):
-        self.test.file_uploader(key=key).set_value((name, content, "application/octet-stream"))
+        uploader = next(w for w in self.test.file_uploader if w.key.startswith(key))
+        uploader.set_value((name, content, "application/octet-stream"))
         return self.run()
 
     def download(self, label):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.figures.standalone import html_page
-from shrinklab.ui import links
+from shrinklab.ui import links, visits
 from shrinklab.ui.player import shown_scenes
 from shrinklab.ui.tab import ADDRESS_JS
 
@@ -17,14 +17,15 @@ _HTML = """
 <div id="sl-share-box" popover>
   <label><span class="status" role="status">Link</span><input class="link" readonly></label>
   <p class="reveals"></p>
-  <label>To embed the picture and its controls<input class="embed" readonly></label>
+  <label>To embed this view in a page<input class="embed" readonly></label>
 </div>
 """
 _ON_UPLOAD = (
-    "The link holds your settings, the names of columns and sheets that they mention, and a "
-    "fingerprint of your file, but no rows. Whoever opens it is asked for the same file."
+    "The link holds your settings with any names and values that they mention, and your file’s "
+    "name, size and fingerprint, but no rows. Whoever opens it is asked for the same file."
 )
-_ON_PUBLIC_DATA = "It opens this view, at this frame, for anyone who can reach this server."
+_ON_PUBLIC_DATA = "It opens this view for anyone who can reach this server."
+_ON_OWN_MACHINE = " The address is your own machine’s, so others need Shrinklab running on theirs."
 
 
 def toolbar() -> None:
@@ -39,9 +40,11 @@ def toolbar() -> None:
             icon=":material/download:",
             help="One HTML file that plays offline. It holds every number in these pictures.",
         )
-    on_upload = links.get(Source.data) == UPLOAD
-    query = links.encoded(links.session().query or {})
-    data = {"query": query, "reveals": _ON_UPLOAD if on_upload else _ON_PUBLIC_DATA}
+    reveals = _ON_UPLOAD if links.get(Source.data) == UPLOAD else _ON_PUBLIC_DATA
+    data = {
+        "query": links.encoded(links.session().query or {}),
+        "reveals": reveals + _ON_OWN_MACHINE * visits.current().on_own_machine,
+    }
     component = st.components.v2.component(
         "shrinklab_share", html=_HTML, js=_JS, isolate_styles=False
     )

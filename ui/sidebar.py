@@ -63,7 +63,7 @@ def _data() -> None:
     with st.container():
         if source == SIMULATED:
             simulator()
-    uploads.uploader("Or upload a CSV or Excel file", "sidebar")
+    uploads.uploader("Or upload a table", "sidebar")
 
 
 def _strength() -> None:

@@ -56,6 +56,14 @@ def test_behind_nginx_under_a_sub_path(new_visitor, tmp_path):
         visitor.page.goto("about:blank")
 
 
+def test_under_community_cloud_s_frame_share_gives_the_plain_address(new_visitor):
+    with serve("--server.baseUrlPath=~/+") as server:
+        visitor = new_visitor(f"{server.url}/~/+").open(DEEP_LINK).click("Share")
+        assert DEEP_READOUT in visitor.readout
+        assert visitor.page.locator("input.link").input_value() == f"{server.url}/{DEEP_LINK}"
+        visitor.page.goto("about:blank")
+
+
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr

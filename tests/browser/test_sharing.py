@@ -36,16 +36,6 @@ def test_an_upload_is_not_written_to_disk(new_visitor):
         visitor.page.goto("about:blank")
 
 
-def test_embedded_there_is_only_the_picture_and_its_controls(visitor):
-    visitor.open("path?penalty=ridge&embed=true")
-    assert "ridge" in visitor.readout
-    assert visitor.page.get_by_text("Horizontal axis").is_visible()
-    for other in ["h1", '[data-testid="stSidebar"]', ".sl-share"]:
-        assert not visitor.page.locator(other).is_visible()
-    assert visitor.click("Step").query["embed"] == "true"
-    assert not visitor.open("geometry?embed=true").page.get_by_test_id("stSidebar").count()
-
-
 def test_a_saved_scene_plays_offline(new_visitor, tmp_path):
     sender = new_visitor().open("path").scrub(80)
     saved = tmp_path / "scene.html"
