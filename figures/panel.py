@@ -204,7 +204,8 @@ class Panel:
     def figure(self) -> dict[str, Any]:
         """The still part, as a Plotly figure."""
         x_axis, y_axis = self.x.layout(self._drawn[0]), self.y.layout(self._drawn[1])
-        y_axis["ticklabelstandoff"] = 3
+        # These labels cannot collide, so Plotly need not measure each of them.
+        y_axis |= {"ticklabelstandoff": 3, "ticklabeloverflow": "allow", "tickangle": 0}
         if self.equal:
             x_axis["constrain"] = y_axis["constrain"] = "domain"
             y_axis["scaleanchor"] = "x"

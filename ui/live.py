@@ -6,6 +6,7 @@ fixed by the run of the page that gave out the secret. Importing this loads no n
 
 import json
 import time
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from shrinklab.analysis import progress
+from shrinklab.analysis.admission import Cost, guarded_by
 from shrinklab.analysis.cache import MEGABYTE, Store, kept_in
 from shrinklab.analysis.keys import Key, finite
 from shrinklab.figures.live import Gesture, Live, changes
@@ -23,10 +25,32 @@ ADDRESS = "live-frame"
 MOST_BYTES = 16_000
 MOST_GESTURES = 64
 MOST_SECONDS = 2.0
+MOST_MEMORY = 16 * MEGABYTE
 # A drag makes hundreds of pictures that nobody will ask for again. Here they push out no others.
 STORE_BYTES = 4 * MEGABYTE
 
 Timed = list[tuple[float, Gesture]]
+
+
+class _TooLarge(Exception):
+    """The frame is left to the page, which works within the server's budget."""
+
+
+@dataclass(frozen=True)
+class _SmallWorkOnly:
+    deadline: float
+
+    def admitted(self, label: str, cost: Cost) -> AbstractContextManager[None]:
+        if cost.memory > MOST_MEMORY or cost.seconds > MOST_SECONDS:
+            raise _TooLarge
+        return nullcontext()
+
+    def paused(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def progressed(self, _label: str, _fraction: float) -> None:
+        if time.monotonic() > self.deadline:
+            raise _TooLarge
 
 
 @dataclass
@@ -49,13 +73,8 @@ class Channel:
     def frame(self, gestures: Timed) -> str:
         live, heard = self.state
         view = live.after([gesture for at, gesture in gestures if at > heard], self.cursor)
-        deadline = time.monotonic() + MOST_SECONDS
-
-        def stop_if_late(_label: str, _fraction: float) -> None:
-            if time.monotonic() > deadline:
-                raise TimeoutError
-
-        with kept_in(self.store), progress.reported_to(stop_if_late):
+        limit = _SmallWorkOnly(time.monotonic() + MOST_SECONDS)
+        with kept_in(self.store), guarded_by(limit), progress.reported_to(limit.progressed):
             picture = live.draw(view)
             return picture.scene.frame_json(picture.frame)
 
@@ -91,7 +110,7 @@ async def answer(request: Request) -> Response:
     _drawing.add(secret)
     try:
         frame = await run_in_threadpool(channel.frame, gestures)
-    except (ValueError, TimeoutError):  # On release the page itself says what is wrong.
+    except (ValueError, _TooLarge):  # On release the page itself says what is wrong.
         return Response(status_code=204)
     finally:
         _drawing.remove(secret)

@@ -1,141 +1,38 @@
-// Connects the player to Streamlit, which calls this module's default export on every rerun.
-
-// Controls that change a setting. Save and Share, in the toolbar, take the frame as it is.
-const SETTINGS = ".stButtonGroup, .stButton, .stSlider, .stSelectbox, .stNumberInput, .stTextInput, .stCheckbox, .stRadio";
-const SAVE = ".st-key-save button";
-
-function loadPlotly(url) {
-  return (window.shrinklabPlotly ??= new Promise((onload, onerror) =>
-    Object.assign(element("script", { src: url }, document.head), { onload, onerror }))
-    .then(() => window.Plotly)
-    .catch((error) => {
-      window.shrinklabPlotly = null;
-      throw error;
-    }));
-}
+// Streamlit sends this module with every rerun and calls its default export. So it only fetches
+// the player, which a browser keeps.
 
 function appRoot(page) {
   const path = location.pathname.replace(/\/$/, "");
   return path.endsWith(`/${page}`) ? path.slice(0, -page.length - 1) : path;
 }
 
-// The player's listener. Streamlit may skip a message when another follows closely, so each message
-// holds every gesture that Python has not yet heard.
-class Connection {
-  constructor(parent, plotly) {
-    Object.assign(this, { unheard: [], held: null, time: 0, waiting: [], closed: new AbortController() });
-    this.player = new Player(parent, plotly, this);
-    for (const type of ["pointerdown", "keydown"]) {
-      addEventListener(type, (event) => this.yieldTo(event), { capture: true, signal: this.closed.signal });
-    }
-    addEventListener("click", (event) => this.beforeSave(event), { capture: true, signal: this.closed.signal });
-  }
+function fetched(tag, properties) {
+  return new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
+}
 
-  // Python makes the file, so it must first hear of the frame on screen and renew the button.
-  async beforeSave(event) {
-    if (!event.target.closest?.(SAVE) || !(this.player.transport.busy || this.unheard.length)) return;
-    event.stopImmediatePropagation();
-    await this.player.rest();
-    do await new Promise(requestAnimationFrame);
-    while (!document.querySelector('[data-test-script-state="notRunning"]'));
-    document.querySelector(SAVE)?.click();
-  }
-
-  // Another control ends Play, so that the end of Play cannot overwrite what it chooses.
-  yieldTo({ target, key }) {
-    if (!this.player.transport.playing || key === "Tab") return;
-    if (target.closest?.(SETTINGS) && !target.closest(".st-key-toolbar")) this.player.transport.cancel(this.data.frame);
-  }
-
-  accepts(name) {
-    return this.data.gestures.includes(name);
-  }
-
-  preview(gesture) {
-    this.held = gesture;
-    this.touched = true;
-    this.askForFrame();
-  }
-
-  commit(gesture) {
-    this.time = Math.max(Date.now(), this.time + 1);
-    if (gesture.action === "scrub" && this.unheard.at(-1)?.action === "scrub") this.unheard.pop();
-    this.unheard.push({ ...gesture, time: this.time });
-    this.component.setStateValue("gestures", [...this.unheard]);
-    if (gesture.action === "scrub") return;
-    this.touched = true;
-    // A gesture that was held has been asked for already.
-    if (!this.held) this.askForFrame();
-    this.held = null;
-  }
-
-  cancel() {
-    this.held = null;
-    this.update(this.component);
-  }
-
-  settled() {
-    return this.unheard.length ? new Promise((done) => this.waiting.push(done)) : null;
-  }
-
-  // One request at a time, for the newest state of the hand; the states between are dropped.
-  async askForFrame() {
-    this.wanted = Boolean(this.data.live);
-    if (this.asking) return;
-    this.asking = true;
-    while (this.wanted) {
-      this.wanted = false;
-      const { scene } = this.player;
-      const frame = await this.fetchFrame().catch(() => null);
-      // Not awaited: Python works on the next frame while this one is drawn.
-      if (frame && scene === this.player.scene) this.player.showPreview(frame);
-    }
-    this.asking = false;
-  }
-
-  async fetchFrame() {
-    const { page, live } = this.data;
-    const held = this.held ? [{ ...this.held, time: Math.max(Date.now(), this.time + 1) }] : [];
-    const response = await fetch(`${appRoot(page)}/${live.address}`, {
-      method: "POST",
-      body: JSON.stringify({ secret: live.secret, gestures: [...this.unheard, ...held] }),
-      signal: AbortSignal.timeout(5000),
-    });
-    return response.status === 200 ? response.json() : null;
-  }
-
-  update(component) {
-    const [{ player }, { data }, old] = [this, component, this.data];
-    Object.assign(this, { component, data });
-    this.unheard = this.unheard.filter(({ time }) => time > data.heard);
-    if (!this.unheard.length) for (const done of this.waiting.splice(0)) done();
-    // The hand has gone on since Python drew this, and another scene will follow.
-    if (this.held || this.unheard.some(({ action }) => action !== "scrub")) return;
-    const chosenElsewhere = old && old.heard === data.heard && (old.id !== data.id || old.frame !== data.frame);
-    if (chosenElsewhere && player.transport.playing) player.transport.abandon();
-    const before = player.scene?.scrubber?.values[player.frame];
-    const loaded = JSON.stringify([data.id, data.gestures, data.sliders]);
-    if (loaded !== this.loaded || this.touched) player.load(JSON.parse(data.scene), data.sliders);
-    Object.assign(this, { loaded, touched: false, wanted: false });
-    const userLeads = (player.transport.busy || this.unheard.length) && before !== undefined;
-    const { scrubber } = player.scene;
-    player.show(userLeads && scrubber ? nearest(scrubber.values, before) : data.frame);
-    if (data.autoplay && !old) player.autoplay();
-  }
-
-  dispose() {
-    this.closed.abort();
-    this.wanted = false;
-    this.player.dispose();
-  }
+function loadPlayer(root, files) {
+  const address = (name) => `${location.origin}${root}/${files[name]}`;
+  return (window.shrinklabPlayer ??= Promise.all([
+    import(address("script")),
+    fetched("script", { src: address("plotly") }),
+    fetched("link", { rel: "stylesheet", href: address("style") }),
+  ]).catch((error) => {
+    window.shrinklabPlayer = null;
+    throw error;
+  }));
 }
 
 export default function (component) {
   const { data, parentElement } = component;
   const mount = (parentElement.shrinklab ??= {});
+  const root = appRoot(data.page);
   mount.component = component;
-  loadPlotly(`${appRoot(data.page)}/${data.plotly}`).then(
-    (plotly) => parentElement.isConnected && (mount.connection ??= new Connection(parentElement, plotly)).update(mount.component),
+  loadPlayer(root, data.files).then(
+    ([{ Connection }]) => {
+      if (!parentElement.isConnected) return;
+      (mount.connection ??= new Connection(parentElement, window.Plotly, root)).update(mount.component);
+    },
     () => (parentElement.textContent = "The picture could not be loaded. Reload the page."),
   );
   return () => setTimeout(() => {

@@ -7,15 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from shrinklab.figures.assets import PLAYER_CSS, PLAYER_JS
 from shrinklab.figures.live import Live, Place
 from shrinklab.figures.standalone import Shown
 from shrinklab.figures.view import Picture
 from shrinklab.ui import links
 from shrinklab.ui.live import ADDRESS, Channel, Timed, channels, timed_gestures
-from shrinklab.ui.server import PLOTLY_ADDRESS
+from shrinklab.ui.player_routes import FILES
 
-_JS = PLAYER_JS + Path(__file__).with_suffix(".js").read_text("utf-8")
+_JS = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 def player(
@@ -62,11 +61,9 @@ def player(
         "sliders": [slider.packed(live.view) for slider in live.sliders] if live else [],
         "live": channel and {"address": ADDRESS, "secret": _open(key, channel)},
         "page": links.session().page,
-        "plotly": PLOTLY_ADDRESS,
+        "files": FILES,
     }
-    component = st.components.v2.component(
-        "shrinklab_player", js=_JS, css=PLAYER_CSS, isolate_styles=False
-    )
+    component = st.components.v2.component("shrinklab_player", js=_JS, isolate_styles=False)
     component(key=key, data=data, on_gestures_change=listen)
 
 

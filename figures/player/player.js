@@ -21,6 +21,9 @@ class Player {
     [this.note, this.hint, this.keys] = ["note", "hint", "keys"].map((name) => element("span", { class: `sl-${name}` }, notes));
     this.keys.textContent = POINTS_KEYS;
     this.node.onkeydown = (event) => (event.key === "Escape" ? this.present(false) : this.transport.key(event));
+    for (const type of ["focusin", "focusout"]) {
+      this.node.addEventListener(type, () => this.node.classList.toggle("sl-by-keys", Boolean(this.node.querySelector(".sl-many:focus-visible"))));
+    }
     this.node.onfullscreenchange = () => document.fullscreenElement || this.present(false);
     this.watchLayout(parent);
   }
@@ -76,6 +79,7 @@ class Player {
       });
     }
     this.node.style.setProperty("--sl-strips", this.stage.querySelectorAll(".sl-strip").length);
+    rows.forEach((row, i) => this.stage.children[i].classList.toggle("sl-untitled", !row.some((panel) => panel.title)));
     rows.flat().forEach((panel, i) => this.views[i].load(panel));
   }
 
