@@ -55,6 +55,8 @@ class Panel:
         """`width` is the panel's share of its row; `equal` makes circles round."""
         self.x, self.y = x, y
         self.title, self.width, self.equal = title, width, equal
+        self.leads = False
+        """Whether this panel, and not the scene's first, stands above the controls on a phone."""
         self.traces: list[dict[str, Any]] = []
         self.marks: list[dict[str, Any]] = []
         self.layout: dict[str, Any] = {}
@@ -224,7 +226,13 @@ class Panel:
     def packed(self) -> dict[str, Any]:
         follows = [name for name, axis in (("xaxis", self.x), ("yaxis", self.y)) if axis.follows]
         shape = {"title": self.title, "width": self.width, "follows": follows, "whole": self._whole}
-        return {**shape, "figure": self.figure(), "marks": self.marks, **self.gestures}
+        return {
+            **shape,
+            "leads": self.leads,
+            "figure": self.figure(),
+            "marks": self.marks,
+            **self.gestures,
+        }
 
     def _draw(
         self,

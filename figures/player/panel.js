@@ -23,11 +23,12 @@ class PanelView {
     this.body.onpointerleave = (event) => event.pointerType === "touch" || this.unlight();
   }
 
-  load(panel) {
+  load(panel, leads) {
     this.panel = panel;
     this.caption.title = this.caption.textContent = panel.title;
     this.node.style.flexGrow = panel.width;
     this.node.style.setProperty("--sl-ticks", panel.figure?.layout.yaxis.tickvals?.length ?? 0);
+    this.node.classList.toggle("sl-leads", leads);
     this.node.classList.toggle("sl-is-text", !panel.figure);
     this.node.classList.toggle("sl-scrubs", Boolean(panel.scrub));
     for (const handle of this.handles.values()) handle.edited = false;

@@ -80,7 +80,8 @@ class Player {
     }
     this.node.style.setProperty("--sl-strips", this.stage.querySelectorAll(".sl-strip").length);
     rows.forEach((row, i) => this.stage.children[i].classList.toggle("sl-untitled", !row.some((panel) => panel.title)));
-    rows.flat().forEach((panel, i) => this.views[i].load(panel));
+    const leading = Math.max(0, rows.flat().findIndex((panel) => panel.leads));
+    rows.flat().forEach((panel, i) => this.views[i].load(panel, i === leading));
   }
 
   // Sizes the player to the window. Returns a key that changes when the figures must be redrawn.
