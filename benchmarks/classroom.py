@@ -1,6 +1,7 @@
 """A class of 30 on one server, on loopback: `python -m benchmarks.classroom`.
 
-Starts its own server and stops it. Exits with status 1 on any error or leak.
+Starts its own server, with a budget of 1 GB, and stops it. Exits with status 1 on any error or
+leak, or if the server passes its budget.
 """
 
 import random
@@ -8,12 +9,14 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from threading import Event
 
 import numpy as np
 import psutil
 
-from benchmarks.browser import PAGES
+from benchmarks.heavy_visitors import HEAVY, large_job
 from benchmarks.students import Answer, Student
+from shrinklab.pages import PAGES
 from tests.browser.driver import serve
 from tests.browser.files import csv_of
 
@@ -21,10 +24,9 @@ STUDENTS = 30
 ROUNDS = 5
 INTERACTIONS_A_ROUND = 7  # for each student: 1,050 in all
 THINKING_SECONDS = (1.0, 5.0)
-LARGE_JOB = (
-    "stability",
-    "data=simulated&sim_n=2000&sim_p=1000&sim_nonzero=200&penalty=elastic-net",
-)
+BUDGET_MB = 1024
+MEGABYTE = 2**20
+ADDRESSES = [page.address for page in PAGES]
 
 
 def interact(student: Student, seed: int) -> list[Answer]:
@@ -36,7 +38,7 @@ def interact(student: Student, seed: int) -> list[Answer]:
         data = chance.choice(["diabetes", "hitters", "credit"])
         penalty = chance.choice(["lasso", "ridge", "elastic-net"])
         lam = chance.choice(["min", "1se", f"{chance.uniform(0.1, 20):.4f}"])
-        page = chance.choice(list(PAGES))
+        page = chance.choice(ADDRESSES)
         answers.append(student.visit(page, f"data={data}&penalty={penalty}&lam={lam}"))
     return answers
 
@@ -54,7 +56,7 @@ def lesson(students: list[Student], process: psutil.Process) -> list[str]:
         for first_seed in range(0, ROUNDS * STUDENTS, STUDENTS):
             for part in pool.map(interact, students, range(first_seed, first_seed + STUDENTS)):
                 answers += part
-            megabytes.append(round(process.memory_info().rss / 1e6))
+            megabytes.append(process.memory_info().rss // MEGABYTE)
     print(f"All {STUDENTS} arrive in the same instant: {summary(arrivals)}.")
     print(f"{len(answers):,} interactions: {summary(answers)}.")
     print(f"Memory after each fifth of them, MB: {', '.join(map(str, megabytes))}.")
@@ -84,10 +86,55 @@ def privacy(students: list[Student], port: int) -> list[str]:
     return faults
 
 
-def large_job(port: int, process: psutil.Process) -> list[str]:
+def beside_heavy_visitors(students: list[Student], port: int, process: psutil.Process) -> list[str]:
+    """Five of the class keep coming back with large requests, while the others go on."""
+    over, others = Event(), students[len(HEAVY) :]
+
+    def insist(name: str) -> list[Answer]:
+        answers = []
+        while not over.is_set():
+            student = Student(port)
+            answers.append(HEAVY[name](student))
+            over.wait(20)
+            student.leave()
+        return answers
+
+    def peak() -> int:
+        most = 0
+        while not over.wait(0.01):
+            most = max(most, process.memory_info().rss // MEGABYTE)
+        return most
+
+    before = process.memory_info().rss // MEGABYTE
+    with ThreadPoolExecutor(STUDENTS + 1) as pool:
+        watch, heavy = pool.submit(peak), {name: pool.submit(insist, name) for name in HEAVY}
+        try:
+            answers = [
+                answer
+                for first in range(1000, 1000 + 3 * STUDENTS, STUDENTS)
+                for part in pool.map(interact, others, range(first, first + STUDENTS))
+                for answer in part
+            ]
+        finally:
+            over.set()
+    print(f"Beside {len(HEAVY)} heavy visitors, {len(answers)} interactions: {summary(answers)}.")
+    faults = [fault for answer in answers for fault in answer.errors]
+    faults += [alert for answer in answers for alert in answer.alerts if "of memory" in alert]
+    for name, results in heavy.items():
+        faults += [error for answer in results.result() for error in answer.errors]
+        outcomes = {" ".join(answer.alerts) or "Drawn." for answer in results.result()}
+        slowest = max(answer.seconds for answer in results.result())
+        print(f"  {name}, answered within {slowest:.1f} s:", *sorted(outcomes), sep="\n    ")
+    time.sleep(10)
+    after = process.memory_info().rss // MEGABYTE
+    print(f"Memory, MB: {before} before, at most {watch.result()}, {after} after they had left.")
+    return faults + ["the server passed its budget"] * (watch.result() > BUDGET_MB)
+
+
+def abandoned_job(port: int, process: psutil.Process) -> list[str]:
     heavy, light = Student(port), Student(port)
     light.visit("path")
-    heavy.ask(*LARGE_JOB)
+    large_job(heavy)
     time.sleep(2)
     visit = partial(light.visit, "path")
     answers = [visit(f"lam={0.5 + step / 10}") for step in range(20)]
@@ -104,17 +151,20 @@ def large_job(port: int, process: psutil.Process) -> list[str]:
 
 
 def main() -> None:
-    with serve(env={"NUMBA_THREADING_LAYER": "workqueue"}) as server:
+    env = {"NUMBA_THREADING_LAYER": "workqueue", "SHRINKLAB_MEMORY_MB": str(BUDGET_MB)}
+    with serve(env=env) as server:
         process = psutil.Process(server.process.pid)
         teacher = Student(server.port)
-        for page in PAGES:
-            teacher.visit(page)
+        for address in ADDRESSES:
+            teacher.visit(address)
         teacher.leave()
         students = [Student(server.port) for _ in range(STUDENTS)]
-        faults = lesson(students, process) + privacy(students, server.port)
+        faults = lesson(students, process)
+        faults += beside_heavy_visitors(students, server.port, process)
+        faults += privacy(students, server.port)
         for student in students:
             student.leave()
-        faults += large_job(server.port, process)
+        faults += abandoned_job(server.port, process)
     print(f"Errors: {len(faults)}.", *sorted(set(faults)), sep="\n")
     sys.exit(bool(faults))
 

@@ -7,10 +7,11 @@ from urllib.parse import urljoin
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetStates
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import ClientConnection, connect
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 600
+_GOING_AWAY = 1001
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Answer:
     seconds: float
     content: bytes
     errors: list[str]
+    alerts: list[str]
+    buttons: dict[str, str]
+    """Each button's id, by its label."""
 
 
 class Student:
@@ -26,30 +30,40 @@ class Student:
         self._socket: ClientConnection = connect(
             f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None, ping_interval=None
         )
-        self._widgets = WidgetStates()
+        self._file: list[WidgetState] = []
         self._session = self._uploader = ""
         self.query = ""
         """What the address bar would show."""
 
-    def ask(self, page: str, query: str) -> None:
+    def ask(self, page: str, query: str, press: str = "") -> None:
+        """Go to an address within this session, as Back does; or press the button of that id."""
         message = BackMsg()
-        message.rerun_script.page_name = page
-        message.rerun_script.query_string = self.query = query
-        message.rerun_script.widget_states.CopyFrom(self._widgets)
+        rerun = message.rerun_script
+        rerun.page_name, rerun.is_history_navigation = page, not press
+        rerun.query_string = self.query = query
+        rerun.widget_states.widgets.extend(self._file)
+        if press:
+            rerun.widget_states.widgets.add(id=press, trigger_value=True)
         self._socket.send(message.SerializeToString())
 
-    def visit(self, page: str, query: str = "") -> Answer:
+    def visit(self, page: str, query: str = "", press: str = "") -> Answer:
         start = time.perf_counter()
-        self.ask(page, query)
-        content, errors = [], []
+        self.ask(page, query, press)
+        messages = []
         while (message := self._receive()).WhichOneof("type") != "script_finished":
-            content.append(message.SerializeToString())
-            if message.delta.new_element.HasField("exception"):
-                errors.append(message.delta.new_element.exception.message)
-        return Answer(time.perf_counter() - start, b"".join(content), errors)
+            messages.append(message)
+        seconds = time.perf_counter() - start
+        elements = [message.delta.new_element for message in messages]
+        return Answer(
+            seconds,
+            b"".join(message.SerializeToString() for message in messages),
+            [e.exception.message for e in elements if e.HasField("exception")],
+            [e.alert.body.replace("\\", "") for e in elements if e.HasField("alert")],
+            {e.button.label: e.button.id for e in elements if e.HasField("button")},
+        )
 
     def upload(self, name: str, content: bytes) -> None:
-        """Put a file in the sidebar's uploader; the next visit reads it."""
+        """Put a file in the uploader last shown; the next visit reads it."""
         request = BackMsg()
         request.file_urls_request.session_id = self._session
         request.file_urls_request.file_names.append(name)
@@ -66,18 +80,20 @@ class Student:
                 headers={"X-Xsrftoken": web.cookies["_streamlit_xsrf"] or ""},
                 timeout=PATIENCE_SECONDS,
             ).raise_for_status()
-        state = self._widgets.widgets.add(id=self._uploader).file_uploader_state_value
-        state.uploaded_file_info.add(name=name, size=len(content), file_id=urls.file_id)
+        self._file = [WidgetState(id=self._uploader)]
+        files = self._file[0].file_uploader_state_value.uploaded_file_info
+        files.add(name=name, size=len(content), file_id=urls.file_id)
 
     def leave(self) -> None:
-        self._socket.close()
+        """Close the tab."""
+        self._socket.close(_GOING_AWAY)
 
     def _receive(self) -> ForwardMsg:
         message: ForwardMsg = ForwardMsg.FromString(
             self._socket.recv(PATIENCE_SECONDS, decode=False)
         )
         self._session = message.new_session.initialize.session_id or self._session
-        self._uploader = self._uploader or message.delta.new_element.file_uploader.id
+        self._uploader = message.delta.new_element.file_uploader.id or self._uploader
         if message.HasField("page_info_changed"):
             self.query = message.page_info_changed.query_string
         return message

@@ -1,5 +1,7 @@
 """The frame around every page: settings from the URL, sidebar, notices, progress, sharing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 import streamlit as st
@@ -47,14 +49,31 @@ def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool
 
 def _draw(page: ModuleType, guessed: dict[str, str]) -> None:
     """`guessed` is filled in before the page, which may fail and still needs its link."""
-    if not st.context.is_embedded:
-        sidebar(links.current_view())
-    if uploads.awaited():
-        uploads.ask_for_file()
-        return
-    if links.get(Source.data) == UPLOAD:
-        guessed |= getattr(state, "spelled_out", dict)()
-    page.show()
+    with _with_sidebar():
+        if uploads.awaited():
+            uploads.ask_for_file()
+            return
+        if links.get(Source.data) == UPLOAD:
+            guessed |= getattr(state, "spelled_out", dict)()
+        page.show()
+
+
+@contextmanager
+def _with_sidebar() -> Iterator[None]:
+    """The picture goes first if the browser has this sidebar already, since it is slow to draw."""
+    view = links.current_view()
+    shape = (links.session().page, links.get(Source.data), view.has_sidebar, view.uses_data)
+    if st.context.is_embedded:
+        yield
+    elif st.session_state.get("sidebar_shape") == shape:
+        try:
+            yield
+        finally:
+            sidebar(links.current_view())
+    else:
+        sidebar(view)
+        st.session_state["sidebar_shape"] = shape
+        yield
 
 
 def _show_notices() -> None:

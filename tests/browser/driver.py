@@ -110,6 +110,11 @@ class Visitor:
         self.page.locator(".st-key-page").wait_for(state="attached", timeout=COMPILING_MS)
         return self.settle()
 
+    def visit(self, address):
+        """Follow a link within the session, as Back does. It is much quicker than `open`."""
+        self.page.evaluate("(url) => watcher.visit(url)", f"{self.base_url}/{address}")
+        return self.settle()
+
     def settle(self):
         """Wait until what the last action set off has ended."""
         self.page.evaluate("(limit) => watcher.settled(limit)", COMPILING_MS)

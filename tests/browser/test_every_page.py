@@ -1,8 +1,6 @@
 """What must hold on all pages."""
 
-import pytest
-
-from benchmarks.browser import PAGES
+from shrinklab.pages import PAGES
 from tests.browser.driver import LAPTOP
 from tests.browser.files import csv_of
 
@@ -10,10 +8,10 @@ HOSTILE = ["![x](y)", "<b>b</b>", '<a href="z">a</a>', "www.a.org", ":red[$x$]",
 
 
 def test_users_text_stays_text(visitor):
-    visitor.open().upload("![f](g).csv", csv_of(HOSTILE))
-    for page in PAGES:
-        visitor.menu_link(PAGES[page], page).click()
-        assert visitor.settle().query.get("data") == "upload" or PAGES[page] != "Fit"
+    visitor.open("path").upload("![f](g).csv", csv_of(HOSTILE))
+    for page in (page for page in PAGES if page.section):
+        visitor.menu_link(page.section, page.address).click()
+        assert visitor.settle().query.get("data") == "upload" or page.section != "Fit"
         rendered = 'img[src="y"], img[src="g"], a[href*="a.org"], a[*|href="z"]'
         assert visitor.page.locator(rendered).count() == 0, page
 
@@ -25,8 +23,9 @@ def test_a_notice_shows_a_link_s_text_as_it_is(visitor):
     assert notice.locator("a, img, .katex").count() == 0
 
 
-@pytest.mark.parametrize("page", sorted(set(PAGES) - {"data", "model"}))
-def test_the_picture_and_its_transport_fit_the_first_screen(visitor, page):
-    box = visitor.open(page).player.locator(".sl-readout").bounding_box()
-    assert box["y"] + box["height"] <= LAPTOP["height"]
-    assert not visitor.page.get_by_text("was ignored").count()
+def test_the_picture_and_its_transport_fit_the_first_screen(visitor):
+    visitor.open()
+    for page in (page for page in PAGES if page.section and page.address not in ("data", "model")):
+        box = visitor.visit(page.address).player.locator(".sl-readout").bounding_box()
+        assert box["y"] + box["height"] <= LAPTOP["height"], page
+        assert not visitor.page.get_by_text("was ignored").count()

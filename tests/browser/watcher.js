@@ -92,6 +92,10 @@
         if (busy.length) await new Promise((done) => setTimeout(done, 30));
       }
     },
+    visit(url) {
+      history.replaceState({}, "", url);
+      dispatchEvent(new PopStateEvent("popstate"));
+    },
     travel: (steps) =>
       new Promise((done) => {
         addEventListener("popstate", () => done(), { once: true });
