@@ -12,10 +12,11 @@ from shrinklab.solvers.conversions import (
     to_textbook,
 )
 from shrinklab.solvers.duplicates import duplicate_columns
+from shrinklab.solvers.families import FAMILIES, Family, Metric
 from shrinklab.solvers.fitting import fit, fit_path, lambda_grid
 from shrinklab.solvers.folds import Folds, assign_folds
-from shrinklab.solvers.freedom import degrees_of_freedom
-from shrinklab.solvers.inputs import InputError
+from shrinklab.solvers.freedom import degrees_of_freedom, path_freedom
+from shrinklab.solvers.inputs import InputError, NoFiniteAnswer
 from shrinklab.solvers.jit import kernel
 from shrinklab.solvers.optimality import TOLERANCE, kkt_violations, objective
 from shrinklab.solvers.reference.descent import Order, Trace, trace_descent
@@ -24,13 +25,18 @@ from shrinklab.solvers.scaling import Problem, Scaling, standardized
 from shrinklab.solvers.updates import coordinate_update, soft_threshold
 from shrinklab.solvers.validation import cross_validate
 from shrinklab.solvers.warm import warm_up
+from shrinklab.solvers.working import working_problem
 
 __all__ = [
+    "FAMILIES",
     "TOLERANCE",
     "CrossValidation",
+    "Family",
     "Fit",
     "Folds",
     "InputError",
+    "Metric",
+    "NoFiniteAnswer",
     "Order",
     "Path",
     "Problem",
@@ -52,6 +58,7 @@ __all__ = [
     "kkt_violations",
     "lambda_grid",
     "objective",
+    "path_freedom",
     "soft_threshold",
     "split_penalty",
     "standardized",
@@ -60,4 +67,5 @@ __all__ = [
     "to_textbook",
     "trace_descent",
     "warm_up",
+    "working_problem",
 ]

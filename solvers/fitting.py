@@ -4,11 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.data import check_data
+from shrinklab.solvers.families import Family
 from shrinklab.solvers.grid import POINTS, default_grid
-from shrinklab.solvers.inputs import InputError, as_lams, as_penalty, as_ratio, check_data
+from shrinklab.solvers.inputs import InputError, as_lams, as_penalty, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress
-from shrinklab.solvers.quadratic.training import is_heavy, training_on, wants_gram
+from shrinklab.solvers.quadratic.training import wants_gram
 from shrinklab.solvers.results import Fit, Path, path_from
+from shrinklab.solvers.training import is_heavy, training_on
 
 
 def fit(
@@ -17,12 +20,17 @@ def fit(
     lam: float,
     l1_ratio: float = 1.0,
     *,
+    family: str | Family = "gaussian",
+    offset: ArrayLike | None = None,
     standardize: bool = True,
     intercept: bool = True,
     weights: ArrayLike | None = None,
     penalty_factors: ArrayLike | None = None,
 ) -> Fit:
-    """The lasso (`l1_ratio` 1), ridge (0) or elastic net at one λ; least squares at λ = 0.
+    """The lasso (`l1_ratio` 1), ridge (0) or elastic net at one λ; no penalty at λ = 0.
+
+    `family` names the loss: "gaussian", "binomial" (y is 0 or 1), "poisson", or "cox" (y has the
+    columns time and event). `offset` is added to each row's linear predictor.
 
     NaN in X is a missing value and takes its column's mean. `weights` (one a row) and
     `penalty_factors` (one a column) mean what they mean in glmnet.
@@ -32,6 +40,8 @@ def fit(
         y,
         l1_ratio,
         lams=[as_penalty(lam, "λ")],
+        family=family,
+        offset=offset,
         standardize=standardize,
         intercept=intercept,
         weights=weights,
@@ -45,6 +55,8 @@ def fit_path(
     l1_ratio: float = 1.0,
     *,
     lams: ArrayLike | None = None,
+    family: str | Family = "gaussian",
+    offset: ArrayLike | None = None,
     standardize: bool = True,
     intercept: bool = True,
     weights: ArrayLike | None = None,
@@ -55,14 +67,16 @@ def fit_path(
 
     `progress` is called on this thread with the share done. If it raises, the work stops.
     """
-    data = check_data(X, y, standardize, intercept, weights, penalty_factors)
+    data = check_data(X, y, standardize, intercept, weights, penalty_factors, family, offset)
     ratio, given = as_ratio(l1_ratio), None if lams is None else as_lams(lams)
     with_gram = wants_gram(data, ratio, POINTS if given is None else len(given))
 
     def work(meter: Meter) -> Path:
         training = training_on(data, data.rows, with_gram, meter)
-        grid = default_grid(training, ratio) if given is None else given
-        return path_from(training.solve(grid, ratio, meter), grid, ratio, training.sample.scaling)
+        grid = (
+            default_grid(training.sample, training.null_model(), ratio) if given is None else given
+        )
+        return path_from(training.solve(grid, ratio, meter), grid, ratio, training.sample)
 
     return Job(progress, threads=1, heavy=is_heavy(data)).run([work], until=1.0)[0]
 
@@ -73,13 +87,16 @@ def lambda_grid(
     l1_ratio: float = 1.0,
     *,
     count: int = POINTS,
+    family: str | Family = "gaussian",
+    offset: ArrayLike | None = None,
     standardize: bool = True,
     intercept: bool = True,
     weights: ArrayLike | None = None,
     penalty_factors: ArrayLike | None = None,
 ) -> Floats:
     """The default grid: log-spaced and descending, from the null model to nearly least squares."""
-    data = check_data(X, y, standardize, intercept, weights, penalty_factors)
+    data = check_data(X, y, standardize, intercept, weights, penalty_factors, family, offset)
     if not isinstance(count, int | np.integer) or count < 1:
         raise InputError("count must be a whole number, 1 or more.")
-    return default_grid(training_on(data, data.rows, False, Meter()), as_ratio(l1_ratio), count)
+    training = training_on(data, data.rows, False, Meter())
+    return default_grid(training.sample, training.null_model(), as_ratio(l1_ratio), count)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Indices
-from shrinklab.solvers.inputs import Data, InputError
+from shrinklab.solvers.data import Data
+from shrinklab.solvers.inputs import InputError
 
 Folds = int | ArrayLike | Iterable[tuple[ArrayLike, ArrayLike]]
 
@@ -25,13 +26,39 @@ class Split:
         return np.flatnonzero(kept)
 
 
-def assign_folds(n: int, count: int, seed: int = 0) -> Indices:
-    """A fold id from 0 to count − 1 for each of n rows: shuffled, and equal in size within one."""
+def assign_folds(n: int, count: int, seed: int = 0, strata: ArrayLike | None = None) -> Indices:
+    """A fold id from 0 to count − 1 for each of n rows: shuffled, and equal in size within one.
+
+    With `strata`, one label a row, the rows of each label are also shared out within one.
+    """
     if not isinstance(count, int | np.integer) or not 2 <= count <= n:
         raise InputError(f"The number of folds must be a whole number from 2 to the {n} rows.")
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError("The seed must be a whole number, 0 or more.")
-    return np.random.default_rng(seed).permutation(np.arange(n) % count)
+    random = np.random.default_rng(seed)
+    if strata is None:
+        return random.permutation(np.arange(n) % count)
+    labels = np.asarray(strata)
+    if labels.shape != (n,):
+        raise InputError(f"strata must have one label for each of the {n} rows.")
+    shuffled, ids = random.permutation(n), np.empty(n, np.intp)
+    ids[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(n) % count
+    return ids
+
+
+def _drawn_ids(data: Data, count: int, seed: int) -> Indices:
+    """Stratified where the family has strata, and then no more folds than can each be scored."""
+    n, strata = len(data.y), data.family.strata(data.outcome)
+    if strata is None:
+        return assign_folds(n, count, seed)
+    most = data.family.most_folds(data.outcome[data.rows])
+    if most < 2:
+        raise InputError(
+            "There are too few events to cross-validate: it takes at least 2 events and, "
+            "for a yes/no outcome, 2 rows without one."
+        )
+    count = min(count, most) if count < n else count  # leave-one-out stays as it is
+    return assign_folds(n, count, seed, np.where(data.weights > 0, strata, -1))
 
 
 def splits_of(data: Data, folds: Folds, seed: int) -> list[Split]:
@@ -51,7 +78,7 @@ def splits_of(data: Data, folds: Folds, seed: int) -> list[Split]:
 def _from_ids(data: Data, folds: object, seed: int) -> list[Split]:
     n = len(data.y)
     if isinstance(folds, int | np.integer):
-        ids = assign_folds(n, int(folds), seed)
+        ids = _drawn_ids(data, int(folds), seed)
     else:
         ids = np.asarray(folds, dtype=None if isinstance(folds, np.ndarray) else object)
     if ids.shape != (n,):

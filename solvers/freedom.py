@@ -1,12 +1,17 @@
 """Degrees of freedom along a path (Zou, Hastie and Tibshirani 2007; Tibshirani and Taylor 2012)."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Floats
 from shrinklab.solvers.conversions import split_penalty
 from shrinklab.solvers.quadratic.unpenalised import Unpenalised
 from shrinklab.solvers.results import Path
 from shrinklab.solvers.scaling import Problem
+from shrinklab.solvers.working import working_problem
 
 _RANK = 1e-12  # eigenvalues below this share of the largest are rounding error
 
@@ -45,3 +50,39 @@ def degrees_of_freedom(problem: Problem, path: Path) -> Floats:
         else:
             freedom[i] = np.count_nonzero(eigenvalues > _RANK * eigenvalues.max(initial=1.0))
     return freedom + unpenalised.rank
+
+
+def path_freedom(
+    X: ArrayLike,
+    y: ArrayLike,
+    path: Path,
+    *,
+    offset: ArrayLike | None = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    weights: ArrayLike | None = None,
+    penalty_factors: ArrayLike | None = None,
+) -> Floats:
+    """`degrees_of_freedom` in any family, from the arguments that made the path.
+
+    Each λ is judged on its own `working_problem` (Park and Hastie 2007).
+    """
+    problem_at = partial(
+        working_problem,
+        X,
+        y,
+        offset=offset,
+        standardize=standardize,
+        intercept=intercept,
+        weights=weights,
+        penalty_factors=penalty_factors,
+    )
+    if path.family.is_quadratic or path.l1_ratio == 1:  # a rank does not depend on row weights
+        return degrees_of_freedom(problem_at(path.at(0)), path)
+    points = [
+        replace(path, lams=path.lams[k : k + 1], std_coefs=path.std_coefs[k : k + 1])
+        for k in range(len(path.lams))
+    ]
+    return np.concatenate(
+        [degrees_of_freedom(problem_at(path.at(k)), point) for k, point in enumerate(points)]
+    )

@@ -1,12 +1,13 @@
 """Checks what callers pass in, so that no kernel has to."""
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Flags, Floats, Indices, read_only
+from shrinklab.solvers.arrays import Floats
 
 SMALLEST_SPREAD = 1e-140  # any less, and squares would underflow
 
@@ -15,18 +16,8 @@ class InputError(ValueError):
     """Input that cannot be fitted. The message is one plain line, fit to show to a user."""
 
 
-@dataclass(frozen=True)
-class Data:
-    """Checked input, in the caller's units."""
-
-    X: Floats
-    y: Floats
-    weights: Floats
-    rows: Indices  # those of positive weight
-    factors: Floats  # finite, with mean 1
-    allowed: Flags  # False where the penalty factor was infinite
-    standardize: bool
-    intercept: bool
+class NoFiniteAnswer(InputError):
+    """The loss keeps falling as some coefficients grow without bound."""
 
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
@@ -40,10 +31,22 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
 
 
 def as_matrix(X: ArrayLike) -> Floats:
-    matrix = as_floats(X, "X")
+    try:
+        matrix = as_floats(X, "X")
+    except InputError:
+        if not hasattr(X, "columns"):
+            raise
+        matrix = _column_by_column(X)
     if matrix.ndim != 2:
         raise InputError(f"X must be a table of rows and columns; its shape is {matrix.shape}.")
     return matrix
+
+
+def _column_by_column(frame: Any) -> Floats:
+    """A column with its own kind of missing value converts alone, and one that cannot is named."""
+    return np.column_stack(
+        [as_floats(frame[name], f"Column {name!r} of X") for name in frame.columns]
+    )
 
 
 def as_vector(values: ArrayLike, name: str, length: int, unit: str) -> Floats:
@@ -81,61 +84,34 @@ def as_lams(lams: ArrayLike) -> Floats:
     return grid
 
 
-def check_data(
-    X: ArrayLike,
-    y: ArrayLike,
-    standardize: bool,
-    intercept: bool,
-    weights: ArrayLike | None,
-    penalty_factors: ArrayLike | None,
-) -> Data:
-    """Check everything but the cells of X, which are checked in the pass that first sums them."""
-    matrix = as_matrix(X)
-    n, p = matrix.shape
-    if not n or not p:
-        raise InputError(f"X needs at least one row and one column; it has {n} and {p}.")
-    target = as_vector(y, "y", n, "rows")
-    if not np.isfinite(target).all():
-        raise InputError("y has missing or infinite values; leave those rows out.")
-    row_weights = _row_weights(weights, n)
-    rows = np.arange(n) if weights is None else np.flatnonzero(row_weights)
-    used = target if len(rows) == n else target[rows]
-    low, high = float(used.min()), float(used.max())
-    if (intercept or standardize) and high - low <= max(1e-15 * abs(high), SMALLEST_SPREAD):
-        raise InputError("y is constant, so there is nothing to predict.")
-    factors, allowed = _penalty_factors(penalty_factors, p)
-    return Data(
-        read_only(matrix),
-        read_only(target),
-        row_weights,
-        rows,
-        factors,
-        allowed,
-        bool(standardize),
-        bool(intercept),
-    )
+def as_offset(offset: ArrayLike, n: int) -> Floats:
+    values = as_vector(offset, "offset", n, "rows")
+    if not np.isfinite(values).all():
+        row = int(np.argmin(np.isfinite(values)))
+        cause = ", as an exposure of 0 gives" if values[row] == -np.inf else ""
+        raise InputError(f"offset[{row}] is {values[row]}{cause}; leave that row out.")
+    return values
 
 
-def _row_weights(weights: ArrayLike | None, n: int) -> Floats:
-    if weights is None:
-        return np.ones(n)
-    values = as_vector(weights, "weights", n, "rows")
-    if not (np.isfinite(values).all() and values.min() >= 0):
-        raise InputError("Every weight must be a finite number, 0 or more.")
-    if not values.any():
-        raise InputError("All weights are 0, so there are no rows to fit.")
-    return values.copy()
+def column_names(X: object) -> tuple[object, ...] | None:
+    """A data frame's column names. Numbers from 0 upwards are positions, not names."""
+    names = tuple(getattr(X, "columns", ()))
+    return None if names == tuple(range(len(names))) else names
 
 
-def _penalty_factors(penalty_factors: ArrayLike | None, p: int) -> tuple[Floats, Flags]:
-    """As in glmnet: an infinite factor bars its column and counts as 1; the mean becomes 1."""
-    if penalty_factors is None:
-        return np.ones(p), np.ones(p, np.bool_)
-    values = as_vector(penalty_factors, "penalty_factors", p, "columns")
-    if not (values >= 0).all():
-        raise InputError("Every penalty factor must be 0 or more.")
-    if not values.any():
-        raise InputError("All penalty factors are 0; for least squares, set λ to 0.")
-    allowed = np.isfinite(values)
-    values = np.where(allowed, values, 1.0)
-    return values / values.mean(), allowed
+def in_order(X: Any, names: tuple[object, ...] | None) -> Any:
+    """The columns of a data frame that have these names. An array is taken as it is."""
+    given = column_names(X)
+    if names is None or given is None or given == names:
+        return X
+    counts, fitted = Counter(given), Counter(names)
+    for name in names:
+        if not counts[name]:
+            raise InputError(f"X has no column {name!r}, which the fit needs.")
+        if counts[name] > 1 or fitted[name] > 1:
+            raise InputError(f"Two columns are named {name!r}, so they cannot be matched by name.")
+    return X[list(names)]
+
+
+def column_label(names: tuple[object, ...] | None, index: int) -> str:
+    return f"Column {index if names is None else repr(names[index])} of X"

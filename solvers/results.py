@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
-from shrinklab.solvers.inputs import InputError, as_matrix
-from shrinklab.solvers.scaling import Scaling
+from shrinklab.solvers.families import Family, Metric
+from shrinklab.solvers.inputs import InputError, as_matrix, as_offset, column_label, in_order
+from shrinklab.solvers.scaling import Sample, Scaling
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,12 @@ class Solution:
     converged: Flags
     errors: Floats  # mean squared residual on the training rows
     minimum_norm: bool = False
+    intercepts: Floats | None = None  # None where centring y has removed them
 
     def take(self, points: Indices) -> "Solution":
         coefs, converged, errors = self.coefs[points], self.converged[points], self.errors[points]
-        return Solution(self.features, coefs, converged, errors, self.minimum_norm)
+        intercepts = None if self.intercepts is None else self.intercepts[points]
+        return Solution(self.features, coefs, converged, errors, self.minimum_norm, intercepts)
 
     def spread(self, features: Indices) -> Floats:
         """The coefficients over an ascending superset of the features."""
@@ -39,23 +42,26 @@ def join(parts: list[Solution]) -> Solution:
     if len(parts) == 1:
         return parts[0]
     features = np.unique(np.concatenate([part.features for part in parts]))
+    intercepts = [part.intercepts for part in parts if part.intercepts is not None]
     return Solution(
         features,
         np.concatenate([part.spread(features) for part in parts]),
         np.concatenate([part.converged for part in parts]),
         np.concatenate([part.errors for part in parts]),
         any(part.minimum_norm for part in parts),
+        np.concatenate(intercepts) if intercepts else None,
     )
 
 
-def _imputed(X: ArrayLike, scaling: Scaling) -> Floats:
-    matrix = as_matrix(X)
+def _imputed(X: ArrayLike, scaling: Scaling, names: tuple[object, ...] | None) -> Floats:
+    matrix = as_matrix(in_order(X, names))
     if matrix.shape[1] != len(scaling.x_fill):
         raise InputError(f"X has {matrix.shape[1]} columns; the fit has {len(scaling.x_fill)}.")
     if np.isfinite(matrix).all():
         return matrix
     if np.isinf(matrix).any():
-        raise InputError("X has infinite values.")
+        column = int(np.isinf(matrix).any(axis=0).argmax())
+        raise InputError(f"{column_label(names, column)} has infinite values.")
     return np.where(np.isnan(matrix), scaling.x_fill, matrix)
 
 
@@ -71,10 +77,18 @@ class Fit:
     std_coef: Floats  # on the working scale
     scaling: Scaling
     minimum_norm: bool  # λ is 0 and many answers fit equally well; this is the shortest
+    family: Family
+    std_intercept: float  # the linear predictor where every working column is 0
+    names: tuple[object, ...] | None  # of the columns, if X was a data frame
 
-    def predict(self, X: ArrayLike) -> Floats:
-        """One prediction a row. A missing cell takes the training mean."""
-        return _imputed(X, self.scaling) @ self.coef + self.intercept
+    def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+        """intercept + Xβ + offset, one a row. A missing cell takes the training mean."""
+        eta = _imputed(X, self.scaling, self.names) @ self.coef + self.intercept
+        return eta if offset is None else eta + as_offset(offset, len(eta))
+
+    def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+        """The mean of each row: a number, a probability, a count or a relative hazard."""
+        return self.family.mean(self.linear_predictor(X, offset))
 
 
 @dataclass(frozen=True)
@@ -89,10 +103,18 @@ class Path:
     std_coefs: Floats
     scaling: Scaling
     minimum_norm: Flags
+    family: Family
+    std_intercepts: Floats
+    names: tuple[object, ...] | None
 
-    def predict(self, X: ArrayLike) -> Floats:
-        """Predictions of shape (rows, k). A missing cell takes the training mean."""
-        return _imputed(X, self.scaling) @ self.coefs.T + self.intercepts
+    def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+        """As `Fit.linear_predictor`, with shape (rows, k)."""
+        etas = _imputed(X, self.scaling, self.names) @ self.coefs.T + self.intercepts
+        return etas if offset is None else etas + as_offset(offset, len(etas))[:, None]
+
+    def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+        """As `Fit.predict`, with shape (rows, k)."""
+        return self.family.mean(self.linear_predictor(X, offset))
 
     def at(self, index: int) -> Fit:
         return Fit(
@@ -104,47 +126,61 @@ class Path:
             std_coef=self.std_coefs[index].copy(),
             scaling=self.scaling,
             minimum_norm=bool(self.minimum_norm[index]),
+            family=self.family,
+            std_intercept=float(self.std_intercepts[index]),
+            names=self.names,
         )
 
 
-def path_from(solution: Solution, lams: Floats, l1_ratio: float, scaling: Scaling) -> Path:
+def path_from(solution: Solution, lams: Floats, l1_ratio: float, sample: Sample) -> Path:
     """A solution in the caller's units."""
+    scaling, family = sample.scaling, sample.data.family
     features, everything = solution.features, np.arange(len(scaling.x_scale))
     slopes = solution.coefs / scaling.x_scale[features]
+    centres = solution.intercepts
+    centres = np.full(len(lams), scaling.y_mean) if centres is None else centres
+    shifts = slopes @ scaling.x_mean[features]
     return Path(
         lams=lams,
         coefs=Solution(features, slopes, solution.converged, solution.errors).spread(everything),
-        intercepts=scaling.y_mean - slopes @ scaling.x_mean[features],
+        intercepts=centres - shifts if family.has_intercept else np.zeros(len(lams)),
         converged=solution.converged,
         l1_ratio=l1_ratio,
         std_coefs=solution.spread(everything),
         scaling=scaling,
         minimum_norm=(lams == 0) & solution.minimum_norm,
+        family=family,
+        std_intercepts=centres,
+        names=sample.data.names,
     )
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """Mean squared errors at each λ. Folds count by the weight of their validation rows."""
+    """The metric at each λ. Folds count by the weight of their validation rows."""
 
     lams: Floats
     train_error: Floats  # on each fold's own training rows
     val_error: Floats
     val_se: Floats
-    fold_errors: Floats  # (folds, k)
+    fold_errors: Floats  # (folds, k); NaN in a fold that the metric cannot score
     converged: Flags  # in every fold and in `path`
     path: Path  # the fit on all rows
+    metric: Metric
+
+    def _first_within(self, margin: float) -> int:
+        losses = -self.val_error if self.metric.higher_is_better else self.val_error
+        return int(np.argmax(losses <= losses.min() + max(margin, 1e-12 * abs(losses.min()))))
 
     @property
     def index_min(self) -> int:
-        """The largest λ that has the least validation error, up to rounding."""
-        return int(np.argmax(self.val_error <= self.val_error.min() * (1 + 1e-12)))
+        """The largest λ that has the best validation score, up to rounding."""
+        return self._first_within(0.0)
 
     @property
     def index_1se(self) -> int:
-        """The largest λ whose error is within one standard error of the least."""
-        best = self.index_min
-        return int(np.argmax(self.val_error <= self.val_error[best] + self.val_se[best]))
+        """The largest λ whose score is within one standard error of the best."""
+        return self._first_within(float(self.val_se[self.index_min]))
 
     @property
     def lam_min(self) -> float:
@@ -156,7 +192,7 @@ class CrossValidation:
 
     @property
     def edge(self) -> Literal["smallest", "largest"] | None:
-        """The end of the grid at which the minimum lies, if it lies at one."""
+        """The end of the grid at which the best score lies, if it lies at one."""
         if len(self.lams) == 1 or 0 < self.index_min < len(self.lams) - 1:
             return None
         return "smallest" if self.index_min else "largest"

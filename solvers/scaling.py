@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
-from shrinklab.solvers.inputs import SMALLEST_SPREAD, Data, InputError, check_data
+from shrinklab.solvers.data import Data, check_data
+from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError
 from shrinklab.solvers.jit import lean_kernel
 
 # A column whose spread is below this share of its mean varies by rounding alone.
@@ -18,7 +19,8 @@ _CONSTANT = 1e-15
 class Scaling:
     """Working x = (x − x_mean) / x_scale, and working y = y − y_mean.
 
-    The means are 0 without an intercept, and the scales 1 without standardising.
+    The means are 0 without an intercept, and the scales 1 without standardising. Only squared
+    error centres y or has an s other than 1.
     """
 
     x_mean: Floats
@@ -191,7 +193,8 @@ def sample_with(data: Data, rows: Indices, mean: Floats, variance: Floats) -> Sa
         x_scale = np.ones(len(mean) - 1)
         multipliers = x_scale * (data.allowed & (size[:-1] > 0))
     y_scale = y_norm if data.standardize and y_norm > 0 else 1.0
-    scaling = Scaling(centre[:-1], x_scale, float(centre[-1]), y_scale, mean[:-1])
+    y_mean, y_scale = (float(centre[-1]), y_scale) if data.family.is_quadratic else (0.0, 1.0)
+    scaling = Scaling(centre[:-1], x_scale, y_mean, y_scale, mean[:-1])
     return Sample(data, rows, scaling, multipliers, size[:-1] * multipliers, y_norm)
 
 

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.data import Data, check_data
+from shrinklab.solvers.families import Family, Metric
 from shrinklab.solvers.folds import Folds, Split, splits_of
 from shrinklab.solvers.grid import POINTS, default_grid, extension
-from shrinklab.solvers.inputs import Data, as_lams, as_ratio, check_data
+from shrinklab.solvers.inputs import InputError, as_lams, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress, single_threaded_blas, thread_count
 from shrinklab.solvers.quadratic.moments import Moments, moments_of, rough_centre, training_gram
-from shrinklab.solvers.quadratic.training import Training, is_heavy, training_on, wants_gram
+from shrinklab.solvers.quadratic.training import QuadraticTraining, wants_gram
 from shrinklab.solvers.results import CrossValidation, Solution, join, path_from
 from shrinklab.solvers.scaling import Sample
+from shrinklab.solvers.training import Training, is_heavy, training_on
 
 _PROGRESS_BY_STRETCH = (0.8, 0.9, 1.0)  # the default grid, and at most two extensions
 _VALIDATION = 1  # its row in a score
@@ -27,8 +30,10 @@ _STORED_CELLS = 2**24  # the folds' cross-products are kept if they fit in this,
 class _Folds:
     """The splits of a data set, with the cross-products that they share."""
 
-    def __init__(self, data: Data, splits: list[Split], with_gram: bool, job: Job) -> None:
-        self.data, self.splits, self.with_gram = data, splits, with_gram
+    def __init__(
+        self, data: Data, splits: list[Split], metric: Metric, with_gram: bool, job: Job
+    ) -> None:
+        self.data, self.splits, self.metric, self.with_gram = data, splits, metric, with_gram
         self.total: Moments | None = None
         self.held_out: list[Moments] = []
         if not with_gram:
@@ -52,7 +57,7 @@ class _Folds:
         data, total = self.data, self.total
         if total is None:
             return training_on(data, data.rows, False, meter)
-        return Training(*training_gram(data, data.rows, total, total, meter)[:2])
+        return QuadraticTraining(*training_gram(data, data.rows, total, total, meter)[:2])
 
     def score(self, index: int, lams: Floats, l1_ratio: float, meter: Meter) -> Floats:
         """Three rows, one entry a λ: training error, validation error, and 1 where certified."""
@@ -61,6 +66,9 @@ class _Folds:
         if total is None or split.training is not None:
             training = training_on(data, rows, self.with_gram, meter)
             sample, solution = training.sample, training.solve(lams, l1_ratio, meter)
+            if not data.family.is_quadratic:
+                scores = _scores(self.metric, sample, solution, split.validation)
+                return np.array((*scores, solution.converged))
         else:
             if self.held_out:
                 held_out = self.held_out[index]
@@ -68,7 +76,7 @@ class _Folds:
                 held_out = moments_of(data, split.validation, total.shift, meter)
             rest = total.plus(held_out, sign=-1)
             sample, gram, offset = training_gram(data, rows, rest, total, meter)
-            solution = Training(sample, gram).solve(lams, l1_ratio, meter)
+            solution = QuadraticTraining(sample, gram).solve(lams, l1_ratio, meter)
             if len(split.validation) > data.X.shape[1]:
                 errors = _errors_from_moments(sample, solution, held_out, offset)
         if errors is None:
@@ -97,11 +105,53 @@ def _errors_from_rows(sample: Sample, solution: Solution, rows: Indices) -> Floa
     return np.einsum("ik,ik->k", residuals, residuals)  # type: ignore[no-any-return]
 
 
+def _scores(
+    metric: Metric, sample: Sample, solution: Solution, validation: Indices
+) -> tuple[Floats, Floats]:
+    """The metric on the training rows and on the validation rows, at each λ."""
+    data, n = sample.data, len(sample.rows)
+    rows = np.concatenate((sample.rows, validation))
+    y, weights = data.outcome[rows], data.weights[rows]
+    # The last row is the offset alone.
+    etas = np.zeros((len(solution.coefs) + 1, len(rows)))
+    columns = sample.transform(rows, np.ones(len(rows)), solution.features)
+    np.matmul(solution.coefs, columns.T, out=etas[:-1])
+    if solution.intercepts is not None:
+        etas[:-1] += solution.intercepts[:, None]
+    if data.offset is not None:
+        etas += data.offset[rows]
+    trained = metric.scores(y[:n], etas[:, :n], weights[:n])
+    if not metric.by_difference:
+        return trained[:-1], metric.scores(y[n:], etas[:-1, n:], weights[n:])
+    added = metric.scores(y, etas, weights) * weights.sum() - trained * weights[:n].sum()
+    held_out = added / weights[n:].sum()
+    # Larger risk sets raise every score, so the two are levelled at the model with no features.
+    return trained[:-1] + (held_out[-1] - trained[-1]), held_out[:-1]
+
+
+def _scorable(data: Data, splits: list[Split], metric: Metric) -> Flags:
+    """Which folds the metric can score, whatever is predicted for them."""
+    if metric is data.family.metric():  # a deviance is defined on any rows
+        return np.ones(len(splits), np.bool_)
+    groups = [split.validation for split in splits]
+    scores = [metric.score(data.outcome[rows], np.zeros(len(rows))) for rows in groups]
+    scorable: Flags = ~np.isnan(scores)
+    if scorable.sum() < min(2, len(splits)):
+        raise InputError(
+            f"Too few folds hold a pair of rows that {metric.label} can compare. "
+            "Use fewer folds, or the deviance."
+        )
+    return scorable
+
+
 def cross_validate(
     X: ArrayLike,
     y: ArrayLike,
     l1_ratio: float = 1.0,
     *,
+    family: str | Family = "gaussian",
+    offset: ArrayLike | None = None,
+    metric: str | None = None,
     lams: ArrayLike | None = None,
     folds: Folds = 10,
     seed: int = 0,
@@ -114,53 +164,59 @@ def cross_validate(
 ) -> CrossValidation:
     """Validation error along a grid of λ, and the path on all rows.
 
-    `folds` is a count (rows are shuffled by `seed`), one id a row, or a list of
-    (training rows, validation rows). Without `lams`, the default grid grows by up to 100
-    points while the error still clearly falls at its small end.
+    `folds` is a count (rows are shuffled by `seed`, and stratified on the event if there is
+    one), one id a row, or a list of (training rows, validation rows). `metric` is one of the
+    family's, by default its deviance. Without `lams`, the default grid grows by up to 100
+    points while the score still clearly improves at its small end.
 
     `progress` is called on this thread with the share done. If it raises, the work stops.
     `threads` defaults to the number of cores, up to 8; results do not depend on it.
     """
-    data = check_data(X, y, standardize, intercept, weights, penalty_factors)
+    data = check_data(X, y, standardize, intercept, weights, penalty_factors, family, offset)
     ratio, given = as_ratio(l1_ratio), None if lams is None else as_lams(lams)
-    splits = splits_of(data, folds, seed)
+    splits, measure = splits_of(data, folds, seed), data.family.metric(metric)
     with_gram, workers = wants_gram(data, ratio, POINTS), thread_count(threads)
     cells_per_thread = 4 * len(data.factors) ** 2 if with_gram else data.X.size
     job = Job(progress, max(1, min(workers, _THREAD_CELLS // cells_per_thread)), is_heavy(data))
     with single_threaded_blas.held() if job.heavy else nullcontext():
-        result = _validate(_Folds(data, splits, with_gram, job), given, ratio, job)
+        result = _validate(_Folds(data, splits, measure, with_gram, job), given, ratio, job)
     job.report(1.0)
     return result
 
 
 def _validate(folds: _Folds, lams: Floats | None, l1_ratio: float, job: Job) -> CrossValidation:
+    metric = folds.metric
+    scorable = _scorable(folds.data, folds.splits, metric)
     whole = job.run([folds.whole], until=0.01)[0]
     shares = np.array([folds.data.weights[split.validation].sum() for split in folds.splits])
-    shares /= shares.sum()
-    stretches = [default_grid(whole, l1_ratio) if lams is None else lams]
+    shares = shares[scorable] / shares[scorable].sum()
+    stretches = [default_grid(whole.sample, whole.null_model(), l1_ratio) if lams is None else lams]
     solutions: list[Solution] = []
     scores: list[Floats] = []
     for until in _PROGRESS_BY_STRETCH if lams is None else (1.0,):
         if scores:
-            further = extension(stretches[-1], shares @ scores[-1][:, _VALIDATION])
+            errors = shares @ scores[-1][scorable, _VALIDATION]
+            further = extension(stretches[-1], 1 - errors if metric.higher_is_better else errors)
             if further is None:
                 break
             stretches.append(further)
         pieces: list[Callable[[Meter], Any]] = [partial(whole.solve, stretches[-1], l1_ratio)]
-        pieces += [partial(folds.score, i, stretches[-1], l1_ratio) for i in range(len(shares))]
+        pieces += [partial(folds.score, i, stretches[-1], l1_ratio) for i in range(len(scorable))]
         solution, *fold_scores = job.run(pieces, until)
         solutions.append(solution)
         scores.append(np.array(fold_scores))
 
-    path = path_from(join(solutions), np.concatenate(stretches), l1_ratio, whole.sample.scaling)
+    path = path_from(join(solutions), np.concatenate(stretches), l1_ratio, whole.sample)
     train_errors, fold_errors, converged = np.concatenate(scores, axis=2).transpose(1, 0, 2)
-    val_error = shares @ fold_errors
+    val_error = shares @ fold_errors[scorable]
+    variance = shares @ (fold_errors[scorable] - val_error) ** 2
     return CrossValidation(
         lams=path.lams,
-        train_error=shares @ train_errors,
+        train_error=shares @ train_errors[scorable],
         val_error=val_error,
-        val_se=np.sqrt(shares @ (fold_errors - val_error) ** 2 / max(len(shares) - 1, 1)),
+        val_se=np.sqrt(variance / max(len(shares) - 1, 1)),
         fold_errors=fold_errors.copy(),
         converged=converged.all(axis=0) & path.converged,
         path=path,
+        metric=metric,
     )

@@ -22,3 +22,5 @@ def warm_up() -> None:
     for X in (tall, wide):
         for l1_ratio in (1.0, 0.01, 0.0):
             cross_validate(X, y, l1_ratio, lams=[1.0, 0.1, 0.0], folds=2, threads=1)
+    survival = np.column_stack((np.exp(y), np.ones(len(y))))
+    cross_validate(tall, survival, family="cox", metric="concordance", lams=[0.1], folds=2)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shrinklab.solvers.arrays import Floats, Indices, read_only, subtract_multiple
-from shrinklab.solvers.inputs import Data
+from shrinklab.solvers.data import Data
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.scaling import (

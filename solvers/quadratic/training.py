@@ -1,6 +1,5 @@
 """One set of training rows, and the choice of algorithm for it."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.conversions import split_penalty
-from shrinklab.solvers.inputs import Data
+from shrinklab.solvers.data import Data
+from shrinklab.solvers.grid import NullModel, with_stepping_stones
 from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.least_squares import solve_least_squares
@@ -21,23 +21,18 @@ from shrinklab.solvers.quadratic.working_set import solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import Sample, sample_of
 
-_WIDEST_STEP = 0.6  # least ratio of one λ₁ to the one before it
-
 
 def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
     """Whether all of XᵀX is worth its cost, or only the columns that come near the fit."""
     n, p = len(data.rows), len(data.factors)
+    if not data.family.is_quadratic:
+        return False
     if l1_ratio == 0:
         return p <= max(n, 128)
     return p <= 200 if points == 1 else p <= max(512, min(3 * n, 2000), 1.5 * n)
 
 
-def is_heavy(data: Data) -> bool:
-    """Whether a path takes more than a millisecond or so."""
-    return data.X.shape[1] > 60 or data.X.size > 1_000_000
-
-
-class Training:
+class QuadraticTraining:
     """A sample, with its Gram matrix if that is worth having."""
 
     def __init__(self, sample: Sample, gram: Gram | None) -> None:
@@ -48,6 +43,9 @@ class Training:
     def screen(self) -> Screen:
         self._screen = self._screen or Screen(self.sample)
         return self._screen
+
+    def null_model(self) -> NullModel:
+        return NullModel(self.null_correlations(), self.sample.y_norm, curvature=1.0)
 
     def null_correlations(self) -> Floats:
         """The size of each feature's correlation with what the unpenalised ones leave of y."""
@@ -81,7 +79,7 @@ class Training:
             meter.expect(len(lams))
             return self._ridge(l2 * lams, meter)
         pressure = self.null_correlations() / np.where(factors, factors, np.inf)
-        lams, asked = _with_stepping_stones(lams, pressure.max() / max(l1_ratio, 1e-3))
+        lams, asked = with_stepping_stones(lams, pressure.max() / max(l1_ratio, 1e-3))
         l1s, l2s = l1 * lams, l2 * lams
         meter.expect(len(lams))
         if self.gram is not None:
@@ -109,28 +107,11 @@ class Training:
         )
 
 
-def _with_stepping_stones(lams: Floats, top: float) -> tuple[Floats, Indices]:
-    """Bridge wide gaps in a grid: from a near start the support stays small and the work short.
-
-    Returns the finer grid and the places of `lams` in it.
-    """
-    above = np.minimum(np.concatenate(([top], lams[:-1])), top)
-    below = np.maximum(lams, 1e-12 * top)
-    gaps = below < _WIDEST_STEP * above
-    if not gaps.any():
-        return lams, np.arange(len(lams))
-    grid = [lams]
-    for high, low in zip(above[gaps], below[gaps], strict=True):
-        steps = math.ceil(math.log(low / high, _WIDEST_STEP))
-        grid.append(high * (low / high) ** (np.arange(1, steps) / steps))
-    finer = np.concatenate(grid)
-    order = np.argsort(-finer, kind="stable")
-    return finer[order], np.flatnonzero(order < len(lams))
-
-
-def training_on(data: Data, rows: Indices, with_gram: bool, meter: Meter) -> Training:
+def quadratic_training(
+    data: Data, rows: Indices, with_gram: bool, meter: Meter
+) -> QuadraticTraining:
     if not with_gram:
-        return Training(sample_of(data, rows), None)
+        return QuadraticTraining(sample_of(data, rows), None)
     moments = moments_of(data, rows, rough_centre(data), meter)
     sample, gram, _ = training_gram(data, rows, moments, moments, meter)
-    return Training(sample, gram)
+    return QuadraticTraining(sample, gram)

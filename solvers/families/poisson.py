@@ -1,0 +1,60 @@
+"""A count, by Poisson regression: the loss of a row is exp(η) − yη. Log exposure is an offset."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.families.family import Family, Loss, Metric, bounded_exp, by_name
+from shrinklab.solvers.inputs import InputError
+
+
+class PoissonLoss(Loss):
+    def deviances(self, etas: Floats) -> Floats:
+        # With d = log(μ/y), half the deviance is y·(exp(d) − 1 − d), or μ where y is 0.
+        counted = self.y > 0
+        sizes = np.where(counted, self.y, 1.0)
+        logs = etas - np.log(sizes)
+        ratios = bounded_exp(logs)
+        ratios -= counted
+        logs *= counted
+        ratios -= logs
+        return 2 * (ratios @ (self.weights * sizes))
+
+    def residuals(self, etas: Floats) -> Floats:
+        means = bounded_exp(etas)
+        np.subtract(self.y, means, out=means)
+        return np.multiply(means, self.weights, out=means)
+
+    def curvatures(self, eta: Floats) -> Floats:
+        return self.weights * bounded_exp(eta)
+
+    @property
+    def has_minimum(self) -> bool:
+        return bool(self.y.any())
+
+    def intercept_guess(self, offset: Floats) -> float:
+        count, largest = self.weights @ self.y or 0.5 / len(self.y), float(offset.max())
+        return math.log(count / (self.weights @ np.exp(offset - largest))) - largest
+
+
+def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
+    return PoissonLoss(y, weights).deviances(etas)
+
+
+class Poisson(Family):
+    name = "poisson"
+    metrics = by_name(Metric("deviance", "deviance", False, _deviance))
+    loss = PoissonLoss
+    unbounded_when = "single out rows whose counts are all 0"
+
+    def mean(self, eta: ArrayLike) -> Floats:
+        """The expected count."""
+        return bounded_exp(eta)
+
+    def outcome(self, y: ArrayLike, n: int) -> Floats:
+        values = super().outcome(y, n)
+        if values.min() < 0:
+            raise InputError("For the poisson family, every y must be 0 or more.")
+        return values

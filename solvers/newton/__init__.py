@@ -1,0 +1,1 @@
+"""Proximal Newton: every loss but squared error, as a run of quadratic problems."""
