@@ -10,10 +10,11 @@ from shrinklab.datasets.builtin.simulation import (
 )
 from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
 from shrinklab.datasets.design import Design, build_design
-from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise, encode_new_rows
+from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS, Limits
-from shrinklab.datasets.outcome import guess_target, target_choices
+from shrinklab.datasets.outcome import target_choices
+from shrinklab.datasets.outcome_defaults import guess_target
 from shrinklab.datasets.reading.new_rows import (
     NewRows,
     new_rows_from_frame,
@@ -50,7 +51,6 @@ __all__ = [
     "build_design",
     "categorise",
     "default_role",
-    "encode_new_rows",
     "guess_target",
     "load_builtin",
     "new_rows_from_frame",

@@ -1,7 +1,7 @@
 """A table, a target and roles in; X, y and an account of every choice made out."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
@@ -12,9 +12,19 @@ from shrinklab.datasets.encoding import Feature, encode, level_features
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS
 from shrinklab.datasets.names import made_unique
+from shrinklab.datasets.outcome import (
+    Outcome,
+    OutcomeKind,
+    Response,
+    check_varies,
+    classes,
+    response,
+)
+from shrinklab.datasets.outcome_defaults import default_event
 from shrinklab.datasets.repeats import first_copies
 from shrinklab.datasets.roles import Role, default_role
 from shrinklab.datasets.table import Table
+from shrinklab.datasets.transforms import PLAIN, Transform, log_of, transforms_of
 from shrinklab.datasets.wording import counted, listed, named, quoted
 
 FEWEST_ROWS = 3
@@ -24,9 +34,11 @@ BY_CHOICE = "by choice"
 @dataclass(frozen=True, eq=False)
 class Design:
     X: Floats  # NaN is a missing number
-    y: Floats
+    y: Floats  # on the scale that is fitted; for survival, two columns: time and event
     names: tuple[str, ...]
-    target: str
+    outcome: Outcome
+    target_transform: Transform
+    offset: Floats | None
     weights: Floats | None
     penalty_factors: Floats | None
     rows: Indices  # positions in the table
@@ -34,85 +46,119 @@ class Design:
     features: tuple[Feature, ...]  # what each column of X is made from
     roles: Mapping[str, Role]  # of every column of the table
     left_out: Mapping[str, str]  # column -> why
-    target_levels: tuple[str, str] | None  # what 0 and 1 stand for, if the target has two values
+    target_levels: tuple[str, str] | None  # what 0 and 1 stand for, if the target has an event
     held_out: "Design | None" = None  # rows kept from training, encoded like the training rows
+
+    @property
+    def target(self) -> str:
+        return self.outcome.target
+
+    @property
+    def weight_column(self) -> str | None:
+        return next((name for name, role in self.roles.items() if role is Role.WEIGHT), None)
 
     def take(self, positions: Indices) -> "Design":
         """Some of the rows."""
-        weights = None if self.weights is None else self.weights[positions]
+        weights, offset = (None if a is None else a[positions] for a in (self.weights, self.offset))
         X, y, rows = self.X[positions], self.y[positions], self.rows[positions]
-        return replace(self, X=X, y=y, weights=weights, rows=rows)
+        return replace(self, X=X, y=y, weights=weights, offset=offset, rows=rows)
+
+
+def assign_roles(
+    table: Table, outcome: Outcome, chosen: Mapping[str, Role], reserved: Mapping[str, str]
+) -> tuple[dict[str, Role], dict[str, str]]:
+    """Every column's role, and the reasons for ignoring those that are not so by default.
+
+    `reserved` columns have another job, which it names, and are left out unless `chosen`.
+    """
+    chosen = {table.column(n).name: Role(r) for n, r in chosen.items() if r != Role.TARGET}
+    reasons = {table.column(name).name: job for name, job in reserved.items()}
+    jobs = {table.column(name).name: f"it is {job}" for name, job in outcome.columns.items()}
+    roles = {name: default_role(column) for name, column in table.columns.items()}
+    roles |= dict.fromkeys(reasons, Role.IGNORED) | chosen | dict.fromkeys(jobs, Role.IGNORED)
+    roles[table.column(outcome.target).name] = Role.TARGET
+    return roles, dict.fromkeys(chosen, BY_CHOICE) | reasons | jobs
 
 
 def build_design(
     table: Table,
-    target: str,
+    outcome: Outcome | str,
     roles: Mapping[str, Role] = MappingProxyType({}),
     hold_out: Flags | None = None,
     reserved: Mapping[str, str] = MappingProxyType({}),
+    logs: Collection[str] = (),
+    powers: Mapping[str, int] = MappingProxyType({}),
 ) -> Design:
-    """`roles` holds the user's choices only; `target` overrules whatever it says of targets.
+    """A name as the `outcome` is a target for least squares. `roles` holds the user's choices.
 
     The table's rows that `hold_out` marks go to `Design.held_out`, and shape no feature.
-    `reserved` columns have another job, which it names, and are left out by default.
     """
-    response = table.column(target)
-    target = response.name
-    chosen = {table.column(n).name: Role(r) for n, r in roles.items() if r != Role.TARGET}
-    given = {name: chosen.get(name) or default_role(c) for name, c in table.columns.items()}
-    reasons = {table.column(name).name: job for name, job in reserved.items()}
-    given |= {name: Role.IGNORED for name in reasons if name not in chosen}
-    given[target] = Role.TARGET
+    if isinstance(outcome, str):
+        column = table.column(outcome)
+        outcome = Outcome(column.name, event=default_event(column, OutcomeKind.NUMBER))
+    target, answer = table.column(outcome.target), response(table, outcome)
+    given, reasons = assign_roles(table, outcome, roles, reserved)
     weight = _weight_column(table, given)
-    rows, notes = _usable_rows(response, weight)
-    y, target_levels = _response(response, rows)
-    if target_levels:
-        notes.append(
-            f"{quoted(target)} has two values, so it is fitted by least squares on 0/1: "
-            f"0 is {quoted(target_levels[0])} and 1 is {quoted(target_levels[1])}."
-        )
-
-    test_rows, test_y = rows[:0], y[:0]
+    rows, notes = _usable_rows(target, answer, weight)
+    test_rows = rows[:0]
     if hold_out is not None:
-        held = hold_out[rows]
-        test_rows, test_y, rows, y = rows[held], y[held], rows[~held], y[~held]
+        test_rows, rows = rows[hold_out[rows]], rows[~hold_out[rows]]
         _check_split(len(rows), len(test_rows))
         notes.append(f"Held out {counted(len(test_rows), 'row')}, to score the model only.")
+    check_varies(outcome, target, answer.y[rows], rows)
+    transform = _target_transform(target, outcome, logs)
 
-    features, left_out = _features(table, given, dict.fromkeys(chosen, BY_CHOICE) | reasons, rows)
-    notes += _left_out_notes(left_out)
+    features, left_out = _features(table, given, reasons, rows, logs, powers)
+    why = _left_out_notes({n: why for n, why in left_out.items() if n not in outcome.columns})
     if not features:
-        why = _left_out_notes(left_out)
-        raise DataError(" ".join([f"No column is left to predict {quoted(target)} from.", *why]))
+        raise DataError(
+            " ".join([f"No column is left to predict {quoted(target.name)} from.", *why])
+        )
     _check_size(len(rows) + len(test_rows), features)
-    X = encode(table, features, rows)
-    notes += _filled_notes(table, features, rows)
-    if repeats := int(np.count_nonzero(first_copies(X, y) != np.arange(len(y)))):
-        notes.append(f"Kept {counted(repeats, 'duplicate row')}, equal to an earlier one.")
-
-    factors = np.array([given[f.column] is not Role.UNPENALISED for f in features], np.float64)
+    factors = np.array([given[feature.column].penalised for feature in features], np.float64)
     if not factors.any():
         raise DataError("Every predictor is unpenalised, which leaves λ nothing to shrink.")
-    design = Design(
-        X=X,
-        y=y,
-        names=tuple(made_unique([feature.name for feature in features])),
-        target=target,
-        weights=None if weight is None else weight.values[rows],
-        penalty_factors=None if factors.all() else factors,
-        rows=rows,
-        notes=tuple(notes),
-        features=tuple(features),
-        roles=given | dict.fromkeys(left_out, Role.IGNORED),
-        left_out=left_out,
-        target_levels=target_levels,
-    )
-    if hold_out is None:
-        return design
-    weights = None if weight is None else weight.values[test_rows]
-    test_X = encode(table, features, test_rows)
-    held_out = replace(design, X=test_X, y=test_y, weights=weights, rows=test_rows)
-    return replace(design, held_out=held_out)
+
+    def part(rows: Indices) -> Design:
+        return Design(
+            X=encode(table, features, rows),
+            y=transform(answer.y[rows]),
+            names=tuple(made_unique([feature.name for feature in features])),
+            outcome=outcome,
+            target_transform=transform,
+            offset=None if answer.offset is None else answer.offset[rows],
+            weights=None if weight is None else weight.values[rows],
+            penalty_factors=None if factors.all() else factors,
+            rows=rows,
+            notes=(),
+            features=tuple(features),
+            roles=given | dict.fromkeys(left_out, Role.IGNORED),
+            left_out=left_out,
+            target_levels=_target_levels(target, outcome),
+        )
+
+    design = part(rows)
+    notes += [*why, *_filled_notes(table, features, rows)]
+    if repeats := int(np.count_nonzero(first_copies(design.X, design.y) != np.arange(len(rows)))):
+        notes.append(f"Kept {counted(repeats, 'duplicate row')}, equal to an earlier one.")
+    return replace(design, notes=tuple(notes), held_out=part(test_rows) if len(test_rows) else None)
+
+
+def _target_transform(target: Column, outcome: Outcome, logs: Collection[str]) -> Transform:
+    if target.name not in logs:
+        return PLAIN
+    if outcome.kind is not OutcomeKind.NUMBER:
+        raise DataError(
+            f"The target {quoted(target.name)} can be logged only if fitted as a number."
+        )
+    return log_of(target)
+
+
+def _target_levels(target: Column, outcome: Outcome) -> tuple[str, str] | None:
+    if outcome.event is None:
+        return None
+    others = [label for label in classes(target) if label != outcome.event]
+    return others[0] if len(others) == 1 else "anything else", outcome.event
 
 
 def _check_split(training: int, held_out: int) -> None:
@@ -135,12 +181,10 @@ def _weight_column(table: Table, roles: Mapping[str, Role]) -> Column | None:
     return column
 
 
-def _usable_rows(response: Column, weight: Column | None) -> tuple[Indices, list[str]]:
-    usable = ~np.isnan(response.values)
-    notes = []
-    if response.missing:
-        rows = counted(response.missing, "row")
-        notes.append(f"Left out {rows} with no value for {quoted(response.name)}.")
+def _usable_rows(
+    target: Column, answer: Response, weight: Column | None
+) -> tuple[Indices, list[str]]:
+    usable, notes = answer.known.copy(), list(answer.notes)
     if weight is not None:
         weightless = usable & ~(weight.values > 0)
         usable &= ~weightless
@@ -148,32 +192,19 @@ def _usable_rows(response: Column, weight: Column | None) -> tuple[Indices, list
             notes.append(f"Left out {counted(count, 'row')} whose weight is 0 or missing.")
     if (count := int(usable.sum())) < FEWEST_ROWS:
         raise DataError(
-            f"A fit needs at least {FEWEST_ROWS} rows with a value for {quoted(response.name)}; "
+            f"A fit needs at least {FEWEST_ROWS} rows with a value for {quoted(target.name)}; "
             f"this table has {count}."
         )
     return np.flatnonzero(usable), notes
 
 
-def _response(column: Column, rows: Indices) -> tuple[Floats, tuple[str, str] | None]:
-    y = column.values[rows]
-    low, high = y.min(), y.max()
-    if low == high:
-        raise DataError(
-            f"The target {quoted(column.name)} is constant ({quoted(column.label(low))} in every "
-            "row), so there is nothing to predict."
-        )
-    if ((y == low) | (y == high)).all():
-        return (y == high).astype(np.float64), (column.label(low), column.label(high))
-    if column.levels is not None:
-        raise DataError(
-            f"The target {quoted(column.name)} is text with {len(column.levels):,} values "
-            f"({named(column.levels, 3)}). Choose a column of numbers, or one with two values."
-        )
-    return y, None
-
-
 def _features(
-    table: Table, roles: Mapping[str, Role], reasons: Mapping[str, str], rows: Indices
+    table: Table,
+    roles: Mapping[str, Role],
+    reasons: Mapping[str, str],
+    rows: Indices,
+    logs: Collection[str],
+    powers: Mapping[str, int],
 ) -> tuple[list[Feature], dict[str, str]]:
     features: list[Feature] = []
     left_out: dict[str, str] = {}
@@ -184,10 +215,14 @@ def _features(
         if role is Role.IGNORED:
             left_out[name] = reasons.get(name) or _why_ignored(column)
             continue
-        if role is Role.CATEGORY or not column.numeric:
-            made = level_features(column, rows)
-        else:
-            made = [Feature(name)] if _varies(column, rows) else []
+        made = []
+        if role.as_levels or not column.numeric:
+            if name in logs or name in powers:
+                raise DataError(f"{quoted(name)} is a category, so it has no log and no powers.")
+            made = level_features(column, rows, role.penalised)
+        elif _varies(column, rows):
+            transforms = transforms_of(column, rows, name in logs, powers.get(name, 1))
+            made = [Feature(name, transform=transform) for transform in transforms]
         features += made
         if not made:
             left_out[name] = "constant in the rows used"

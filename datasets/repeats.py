@@ -1,15 +1,21 @@
 """Rows that are copies of each other."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from shrinklab.datasets.columns import Floats, Indices
 
 
 def first_copies(X: Floats, y: Floats) -> Indices:
+    return first_equal_rows([*np.atleast_2d(y.T), *X.T])
+
+
+def first_equal_rows(columns: Sequence[Floats]) -> Indices:
     """For each row, the first row that equals it, by a running hash of the rows still in doubt."""
-    suspects = np.arange(len(y))
-    hashes = np.zeros(len(y), np.uint64)
-    for step, column in enumerate([y, *X.T], start=1):
+    suspects = np.arange(len(columns[0]))
+    hashes = np.zeros(len(suspects), np.uint64)
+    for step, column in enumerate(columns, start=1):
         hashes = (hashes ^ (column[suspects] + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(32)
         if step.bit_count() == 1:
@@ -19,6 +25,6 @@ def first_copies(X: Floats, y: Floats) -> Indices:
             if not len(suspects):
                 break
     _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
-    copies = np.arange(len(y))
+    copies = np.arange(len(columns[0]))
     copies[suspects] = suspects[first[group]]
     return copies

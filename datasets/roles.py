@@ -10,8 +10,21 @@ class Role(StrEnum):
     PREDICTOR = "predictor"
     CATEGORY = "category"
     UNPENALISED = "unpenalised"
+    UNPENALISED_CATEGORY = "unpenalised-category"
     WEIGHT = "weight"
     IGNORED = "ignored"
+
+    @property
+    def predicts(self) -> bool:
+        return self not in (Role.TARGET, Role.WEIGHT, Role.IGNORED)
+
+    @property
+    def penalised(self) -> bool:
+        return self not in (Role.UNPENALISED, Role.UNPENALISED_CATEGORY)
+
+    @property
+    def as_levels(self) -> bool:
+        return self in (Role.CATEGORY, Role.UNPENALISED_CATEGORY)
 
 
 def default_role(column: Column) -> Role:

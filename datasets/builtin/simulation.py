@@ -1,23 +1,26 @@
 """Seeded data with known true coefficients."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shrinklab.datasets.columns import Floats
+from shrinklab.datasets.columns import Column, Floats, Spelling
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS
-from shrinklab.datasets.table import Table, table_from_arrays
+from shrinklab.datasets.outcome import Outcome, OutcomeKind, event_flags
+from shrinklab.datasets.outcome_defaults import OwnTable
+from shrinklab.datasets.table import Table, fingerprint, table_from_arrays
 from shrinklab.datasets.wording import listed
 
 PATTERNS = ("independent", "ar1", "equal", "blocks")
 BLOCK_SIZE = 5
+_LENGTHS = {OutcomeKind.YES_NO: 3.0, OutcomeKind.COUNT: 0.8, OutcomeKind.SURVIVAL: 1.5}
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """y = Xβ + noise·ε, with standard normal columns and ε.
+    """y = Xβ + noise·ε, with standard normal columns and ε; or Xβ is a log-odds, mean or hazard.
 
     `correlation` holds between neighbours and fades with distance ("ar1"), between all columns
     ("equal"), or within each run of five ("blocks").
@@ -30,6 +33,7 @@ class Simulation:
     correlation: float = 0.5
     noise: float = 1.0
     seed: int = 0
+    outcome: OutcomeKind = OutcomeKind.NUMBER
 
     def __post_init__(self) -> None:
         if self.n < 2 or self.p < 1:
@@ -56,11 +60,15 @@ class Simulation:
 
     @property
     def truth(self) -> Floats:
-        """The first `nonzero` coefficients (at most p) fall from 3 to 1, alternating in sign."""
+        """The first `nonzero` coefficients (at most p) fall from 3 to 1, alternating in sign.
+
+        On the scale of a log, those would be absurd, so there they are shrunk to a fixed length.
+        """
         count = min(self.nonzero, self.p)
         beta = np.zeros(self.p)
         beta[:count] = np.linspace(3, 1, count) * (-1.0) ** np.arange(count)
-        return beta
+        length = _LENGTHS.get(self.outcome)
+        return beta * (length / float(np.linalg.norm(beta)) if length and count else 1.0)
 
     def covariance(self) -> Floats:
         index = np.arange(self.p)
@@ -86,13 +94,30 @@ class Simulation:
                 along = math.sqrt(max(0.0, 1 + (len(block) - 1) * r))
                 block[:] = math.sqrt(1 - r) * (block - mean) + along * mean
         X = columns.T
-        return X, X @ self.truth + self.noise * rng.standard_normal(self.n)
+        return X, self._response(X @ self.truth, rng)
+
+    def _response(self, signal: Floats, rng: np.random.Generator) -> Floats:
+        if self.outcome is OutcomeKind.NUMBER:
+            return signal + self.noise * rng.standard_normal(self.n)
+        if self.outcome is OutcomeKind.YES_NO:
+            return (signal > rng.logistic(size=self.n)).astype(np.float64)
+        if self.outcome is OutcomeKind.COUNT:
+            return rng.poisson(np.exp(np.minimum(signal, 30))).astype(np.float64)
+        event, censoring = rng.exponential(np.exp(-signal)), rng.exponential(2, self.n)
+        return np.column_stack([np.minimum(event, censoring), event <= censoring])
 
 
 def simulate(simulation: Simulation) -> Table:
     X, y = simulation.draw(np.random.default_rng(simulation.seed))
     credit = f"Simulated with seed {simulation.seed}; the true coefficients are known."
-    return table_from_arrays("simulated.csv", X, y, simulation.truth, credit)
+    kind, survival = simulation.outcome, y.ndim == 2
+    table = table_from_arrays("simulated.csv", X, event_flags(y), simulation.truth, credit)
+    if survival:
+        time = Column("time", y[:, 0].copy(), spelling=Spelling(len(table.columns)))
+        columns = {**table.columns, time.name: time}
+        table = replace(table, columns=columns, fingerprint=fingerprint(columns))
+    event = "1" if survival or kind is OutcomeKind.YES_NO else None
+    return OwnTable.of(table, Outcome("y", kind, event, "time" if survival else None))
 
 
 def sparse_example() -> tuple[Floats, Floats, Floats]:
