@@ -234,6 +234,52 @@ class Assignments(JsonKey[Mapping[str, E]]):
         return {name: self.kind(given) for name, given in _typed(value, dict).items()}
 
 
+class Names(JsonKey[tuple[str, ...]]):
+    accepts = "a JSON list of column names"
+
+    def __init__(self, meaning: str) -> None:
+        super().__init__(meaning, ())
+
+    def to_json(self, value: tuple[str, ...]) -> Any:
+        return list(value)
+
+    def from_json(self, value: Any) -> tuple[str, ...]:
+        return tuple(_typed(name, str) for name in _typed(value, list))
+
+
+class Counts(JsonKey[Mapping[str, int]]):
+    """A whole number from `low` to `high` for some of the data's columns."""
+
+    def __init__(self, meaning: str, low: int, high: int) -> None:
+        super().__init__(meaning, {})
+        self.low, self.high = low, high
+        self.accepts = f"a JSON object from column names to whole numbers from {low} to {high}"
+
+    def to_json(self, value: Mapping[str, int]) -> Any:
+        return dict(value)
+
+    def from_json(self, value: Any) -> Mapping[str, int]:
+        counts = _typed(value, dict).items()
+        return {name: int(bounded(_typed(n, int), self.low, self.high)) for name, n in counts}
+
+
+class Open(Key[T | None]):
+    """A key that may be left unset, for the data to decide."""
+
+    def __init__(self, key: Key[T]) -> None:
+        super().__init__(key.meaning, None, of_data=True)
+        self._key, self.accepts = key, key.accepts
+
+    def parse(self, text: str) -> T:
+        return self._key.parse(text)
+
+    def format(self, value: T | None) -> str:
+        return "" if value is None else self._key.format(value)
+
+    def from_json(self, value: Any) -> T:
+        return self._key.from_json(value)
+
+
 def bounded(value: float, low: float, high: float) -> float:
     if not low <= value <= high:  # NaN fails too
         raise ValueError(value)

@@ -6,25 +6,34 @@ from typing import Any, Literal, Self
 from shrinklab.analysis.keys import (
     Assignments,
     Choice,
+    Counts,
     Flag,
     Key,
     Name,
+    Names,
     Number,
+    Open,
+    Position,
     Settings,
     bounded,
     finite,
 )
+from shrinklab.analysis.outcome_choice import checked_outcome, likely_outcome
 from shrinklab.analysis.penalties import DEFAULT_MIX, Penalty
 from shrinklab.analysis.reading_options import Reading
 from shrinklab.analysis.validation.folds import MOST_FOLDS, MOST_REPEATS, FoldPlan, Scheme
 from shrinklab.analysis.validation.holdout import HoldOut
 from shrinklab.datasets import Kind, ReadOptions, Role, Table, guess_target
+from shrinklab.datasets.outcome import Outcome, OutcomeKind
+from shrinklab.datasets.transforms import MOST_POWER
+from shrinklab.solvers import FAMILIES
 
 LamChoice = float | Literal["min", "1se"]
 
 VERSION = 1
 ROW_ORDER = "(order of the rows)"
 MOST_SEED = 999_999
+METRICS = list(dict.fromkeys(name for family in FAMILIES.values() for name in family.metrics))
 
 
 class Lam(Key[LamChoice]):
@@ -49,7 +58,19 @@ class Spec(Settings):
 
     read = Reading("How the file is read, where not worked out", ReadOptions())
     target = Name("What is predicted. Unset, the data's own target or a guess")
+    family = Open(
+        Choice("The kind of outcome. Unset, `binomial` for classes, else `gaussian`", OutcomeKind)
+    )
+    event = Name("The target's value that is the event. Unset, the natural one, or else the rarer")
+    time = Name("For `cox`, the column of times")
+    exposure = Name("For `poisson`, the column of exposures")
+    horizon = Position(
+        "For `cox`, the time at which survival is given. Unset, about the median", of_data=True
+    )
+
     roles = Assignments("The roles that differ from the defaults", Role)
+    logs = Names("The columns to take logs of, the target among them if wanted")
+    powers = Counts("The highest power of each of these predictors", 2, MOST_POWER)
 
     penalty = Choice("The penalty", Penalty)
     mix = Number("The elastic net's ρ", DEFAULT_MIX, 0.01, 0.99)
@@ -65,7 +86,12 @@ class Spec(Settings):
     folds = Number("Number of folds", FoldPlan.count, 2, MOST_FOLDS)
     fold_repeats = Number("Shuffles to average", FoldPlan.repeats, 1, MOST_REPEATS)
     fold_seed = Number("Seed of the first shuffle", FoldPlan.seed, 0, MOST_SEED)
-    fold_copies = Flag("Keep duplicated rows in one shuffled fold", False, of_data=True)
+    fold_copies = Open(
+        Flag("Keep duplicated rows in one fold. Unset, if they would flatter the error", False)
+    )
+    metric = Open(
+        Choice("What cross-validation measures. Unset, the squared error or the deviance", METRICS)
+    )
 
     holdout = Number("The share of rows held out", 0.0, 0.0, 0.9)
     holdout_seed = Number("Its seed", 0, 0, MOST_SEED)
@@ -96,7 +122,7 @@ class Spec(Settings):
                 self.folds,
                 self.fold_seed,
                 repeats=self.fold_repeats,
-                copies_together=self.fold_copies,
+                copies_together=bool(self.fold_copies),
             )
         if scheme is Scheme.COLUMN:
             return FoldPlan(scheme=scheme, column=column)
@@ -110,7 +136,7 @@ class Spec(Settings):
             folds=plan.count,
             fold_repeats=plan.repeats,
             fold_seed=plan.seed,
-            fold_copies=plan.copies_together,
+            fold_copies=plan.copies_together or (False if self.fold_copies is False else None),
         )
 
     @property
@@ -134,9 +160,19 @@ class Spec(Settings):
         reserved = dict.fromkeys(self.fold_plan.columns, "it sets the folds")
         return reserved | ({} if marker is None else {marker: "it marks the held-out rows"})
 
+    def outcome(self, table: Table) -> Outcome:
+        """Raises `OutcomeQuestion` where it must be chosen, and DataError where it cannot be."""
+        spec = self.completed(table)
+        assert spec.target is not None
+        return checked_outcome(
+            table, spec.target, spec.family, spec.event, spec.time, spec.exposure
+        )
+
     def completed(self, table: Table) -> Self:
-        """With what was left open worked out from the table."""
-        spec = self if self.target is not None else self.replace(target=guess_target(table))
+        """With what was left open worked out from the table, as far as it can be."""
+        target = table.column(guess_target(table) if self.target is None else self.target).name
+        likely = likely_outcome(table, target, self.family, self.event, self.time, self.exposure)
+        spec = self.replace(target=target, **likely)
         if spec.fold_by is Scheme.TIME and spec.fold_column is None:
             dates = (column.name for column in table.columns.values() if column.kind is Kind.DATE)
             spec = spec.replace(fold_column=next(dates, ROW_ORDER))
@@ -144,7 +180,11 @@ class Spec(Settings):
 
     def along_path(self) -> Self:
         """Without λ and the settings that are not in use, so that changing those refits nothing."""
-        spec = self.without(Spec.read, Spec.lam, Spec.mix).with_l1_ratio(self.l1_ratio)
+        spec = self.without(Spec.read, Spec.lam, Spec.mix, Spec.horizon).with_l1_ratio(
+            self.l1_ratio
+        )
+        if self.family is not None and not FAMILIES[self.family].has_intercept:
+            spec = spec.without(Spec.intercept)
         return spec.with_fold_plan(self.fold_plan).with_hold_out(self.hold_out)
 
     def to_json(self) -> dict[str, Any]:

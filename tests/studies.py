@@ -8,9 +8,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shrinklab.analysis.result import Result
 from shrinklab.analysis.spec import Spec
-from shrinklab.analysis.study import Study
-from shrinklab.datasets import BUILTINS, load_builtin, read_table, table_from_arrays
+from shrinklab.analysis.study import Analysis, Study
+from shrinklab.datasets import (
+    BUILTINS,
+    Simulation,
+    load_builtin,
+    read_table,
+    simulate,
+    table_from_arrays,
+)
+from shrinklab.datasets.outcome import OutcomeKind
 
 PUBLIC_TARGETS = {
     "diabetes.data": "Y",
@@ -66,3 +75,14 @@ def public_study(name):
 
 def changed(study, **settings):
     return Study(study.table, respecified(study.spec, **settings))
+
+
+@cache
+def family_study(family, n=120, p=6, **settings):
+    """Simulated data of each kind of outcome, with three true features."""
+    table = simulate(Simulation(n, p, 3, outcome=OutcomeKind(family)))
+    return Study(table, spec_of("y", **settings))
+
+
+def result_of(study, lam="min", **settings):
+    return Result(Analysis(study.table, study.spec.replace(lam=lam, **settings)))

@@ -1,146 +1,128 @@
-"""Finds predictors from which the target can be read off."""
-
-import math
-from dataclasses import dataclass
+"""Columns that give the outcome away, and so will not be known when one predicts."""
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.analysis.diagnosis.finding import LEAK, Finding, Remedy
+from shrinklab.analysis.diagnosis.leak_search import (
+    MOST_LEAKS,
+    RANKED_COLUMNS,
+    Leak,
+    find_leaks,
+    sampled_rows,
+    unit_columns,
+)
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import Column, Floats, Indices, Role
+from shrinklab.datasets.outcome import OutcomeKind, event_flags
+from shrinklab.datasets.wording import named, number, quoted
+from shrinklab.solvers import FAMILIES
 
-MOST_TERMS = 30
-MOST_LEAKS = 3
-# The share of the target's variance that rounding the cells could leave unexplained.
-ROUNDING = 1e-5
-# A search through many columns finds good fits by luck; this much luck is ruled out.
-LUCK = 1e-6
-SEARCHED_ROWS = 1000
-SEARCHED_CELLS = 4_000_000
-RANKED_COLUMNS = 20
-
-
-@dataclass(frozen=True)
-class Leak:
-    """y = constant + Σ slopes·features; or, without slopes, y rises or falls with one feature."""
-
-    features: tuple[int, ...]
-    slopes: tuple[float, ...] = ()
-    constant: float = 0.0
-
-
-@dataclass(frozen=True)
-class _Regression:
-    slopes: Floats
-    constant: float
-    unexplained: float  # share of the target's variance
-    spare: int  # residual degrees of freedom
+# The AUC from which one column is said to tell the classes apart. A column of two values loses
+# more to each bad cell.
+TELLING, TELLING_LEVELS = 0.99, 0.95
+FEWEST_A_CLASS = 8
+FEWEST_ROWS = 30
 
 
-def find_leaks(X: Floats, y: Floats) -> list[Leak]:
-    """Searches a sample of the rows, and confirms on all that have the columns in question."""
-    most = min(SEARCHED_ROWS, max(100, SEARCHED_CELLS // X.shape[1]))
-    rows = np.random.default_rng(0).choice(len(y), min(len(y), most), replace=False)
-    sample, target = X[rows], y[rows]
-    columns = _unit_columns(sample)
-    leaks: list[Leak] = []
-    while len(leaks) < MOST_LEAKS:
-        suspects = _forward_search(sample, target, columns)
-        leak = _linear_leak(X, y, suspects) or _monotone_leak(X, y, columns, target)
-        if leak is None:
-            break
-        leaks.append(leak)
-        columns[:, leak.features] = 0.0
-    return leaks
+def leaks(study: Study) -> list[Finding]:
+    """A simulation without noise is exact by design."""
+    if study.truth is not None:
+        return []
+    design, found = study.design, dict[tuple[str, ...], str]()
+    if design.outcome.event is None or design.outcome.time is not None:
+        found |= _of_a_number(study)
+    if design.outcome.event is not None:
+        found |= _of_classes(study)
+    return [_finding(study, columns, how) for columns, how in found.items()]
 
 
-def _unit_columns(X: Floats) -> Floats:
-    """Centred and of length 1, with 0 for a missing cell."""
-    absent = np.isnan(X)
-    columns = np.where(absent, 0.0, X)
-    columns -= columns.sum(axis=0) / np.maximum(len(X) - absent.sum(axis=0), 1)
-    columns[absent] = 0.0
-    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
-    columns /= np.where(lengths > 0, lengths, 1.0)
-    return columns
-
-
-def _forward_search(X: Floats, y: Floats, columns: Floats) -> list[int]:
-    """Add the column that helps most until the fit is exact, then drop all it can do without."""
-    residual = y - y.mean()
-    basis = np.empty((0, len(y)))
-    unspanned = np.ones(columns.shape[1])
-    chosen: list[int] = []
-    for _ in range(min(MOST_TERMS, len(y) // 2)):
-        gains = (residual @ columns) ** 2 / np.where(unspanned > 1e-10, unspanned, np.inf)
-        if not gains.any():
-            break
-        chosen.append(int(gains.argmax()))
-        direction = columns[:, chosen[-1]] - (basis @ columns[:, chosen[-1]]) @ basis
-        direction /= np.linalg.norm(direction)
-        basis = np.vstack([basis, direction])
-        residual = residual - direction * (direction @ residual)
-        unspanned -= (direction @ columns) ** 2
-        if _regress(X, y, chosen).unexplained <= ROUNDING:
-            for feature in chosen[::-1]:
-                fewer = [other for other in chosen if other != feature]
-                chosen = fewer if _regress(X, y, fewer).unexplained <= ROUNDING else chosen
-            return sorted(chosen)
-    return []
-
-
-def _complete(X: Floats, y: Floats, features: list[int]) -> tuple[Floats, Floats]:
-    part = X[:, features]
-    present = ~np.isnan(part).any(axis=1)
-    return part[present], y[present]
-
-
-def _regress(X: Floats, y: Floats, features: list[int]) -> _Regression:
-    part, target = _complete(X, y, features)
-    spare = len(target) - len(features) - 1
-    if not features or spare < 2 or np.ptp(target) == 0:
-        return _Regression(np.empty(0), 0.0, 1.0, spare)
-    centred, scales = target - target.mean(), np.ptp(part, axis=0)
-    scales[scales == 0] = 1.0
-    scaled = (part - part.mean(axis=0)) / scales
-    slopes = np.linalg.lstsq(scaled, centred)[0]
-    unexplained = np.sum((centred - scaled @ slopes) ** 2) / (centred @ centred)
-    slopes /= scales
-    intercept = float(target.mean() - part.mean(axis=0) @ slopes)
-    return _Regression(slopes, intercept, float(unexplained), spare)
-
-
-def _linear_leak(X: Floats, y: Floats, features: list[int]) -> Leak | None:
-    """Both the whole sum and its weakest term must explain more than luck could."""
-    if not features or (fit := _regress(X, y, features)).unexplained > ROUNDING:
-        return None
-    columns, terms = X.shape[1], len(features)
-    rows = slice(None, None, max(1, len(y) // SEARCHED_ROWS))
-    without_one = min(
-        _regress(X[rows], y[rows], features[:i] + features[i + 1 :]).unexplained
-        for i in range(terms)
+def _finding(study: Study, columns: tuple[str, ...], how: str) -> Finding:
+    verb, them = ("gives", "it") if len(columns) == 1 else ("give", "them")
+    roles = {**study.spec.roles, **dict.fromkeys(columns, Role.IGNORED)}
+    return Finding(
+        "leak",
+        f"{LEAK}: {named(columns, 4)} {verb} the target away",
+        f"{how}. Unless you will know {them} when you predict, every score is far too good: "
+        f"leave {them} out.",
+        Remedy(f"Leave {them} out", {"roles": roles}),
+        serious=True,
     )
-    for before, tries in ((1.0, math.comb(columns, terms)), (without_one, columns)):
-        # A random direction leaves less than a share s with a chance of about s^(spare/2).
-        if fit.unexplained > before * math.exp((math.log(LUCK) - math.log(tries)) * 2 / fit.spare):
-            return None
-    constant = float(fit.constant) if abs(fit.constant) > 1e-2 * y.std() else 0.0
-    return Leak(tuple(features), tuple(fit.slopes.tolist()), constant)
 
 
-def _monotone_leak(X: Floats, y: Floats, columns: Floats, target: Floats) -> Leak | None:
-    """The target in another form, such as its logarithm or its rank."""
-    closeness = np.abs((target - target.mean()) @ columns)
-    closest = np.argsort(-closeness)[:RANKED_COLUMNS]
-    for feature in closest[closeness[closest] > 0].tolist():
-        for step in (max(1, len(y) // SEARCHED_ROWS), 1):
-            if not _same_order(*_complete(X[::step], y[::step], [feature])):
-                break
-        else:
-            return Leak((feature,))
-    return None
+def _of_a_number(study: Study) -> dict[tuple[str, ...], str]:
+    """In the columns' own units: a log would hide a sum."""
+    design, columns = study.design, study.table.columns
+    target = design.outcome.time or design.target
+    X, names = design.X, [feature.name for feature in design.features]
+    for j, feature in enumerate(design.features):
+        if feature.transform.log and feature.transform.power == 1:
+            X = X.copy() if X is design.X else X
+            X[:, j], names[j] = columns[feature.column].values[design.rows], feature.column
+    return {
+        tuple(dict.fromkeys(design.features[j].column for j in leak.features)): _relation(
+            leak, [names[j] for j in leak.features], target
+        )
+        for leak in find_leaks(X, columns[target].values[design.rows])
+    }
 
 
-def _same_order(column: Floats, y: Floats) -> bool:
-    x = column[:, 0]
-    if min(len(np.unique(x)), len(np.unique(y))) < 20:
+def _relation(leak: Leak, names: list[str], target: str) -> str:
+    if not leak.slopes:
+        return f"Sorting the rows by {quoted(names[0])} all but sorts them by {quoted(target)}"
+    if leak.product or len(names) > 6:
+        kind = "product or ratio" if leak.product else "weighted sum"
+        return f"A {kind} of them all but gives {quoted(target)}"
+    terms = [(slope, quoted(name)[1:-1]) for slope, name in zip(leak.slopes, names, strict=True)]
+    formula = ""
+    for value, name in terms + [(leak.constant, "")] * bool(leak.constant):
+        size = number(abs(value))
+        term = name if name and size == "1" else f"{size} × {name}" if name else size
+        formula += f" {'−' if value < 0 else '+'} {term}"
+    return f"Exactly or very nearly, {formula.removeprefix(' +').strip()} = {quoted(target)[1:-1]}"
+
+
+def _of_classes(study: Study) -> dict[tuple[str, ...], str]:
+    design, events = study.design, event_flags(study.design.y)
+    rows = sampled_rows(*design.X.shape)
+    sample, centred = design.X[rows], events[rows] - events[rows].mean()
+    suspects: dict[str, None] = {}
+    for cells in (sample, 1.0 * np.isnan(sample)):
+        closeness = np.abs(centred @ unit_columns(cells))
+        closest = np.argsort(-closeness)[:RANKED_COLUMNS]
+        suspects |= dict.fromkeys(design.features[j].column for j in closest if closeness[j] > 0)
+    found = {}
+    for name in suspects:
+        if how := _tells(study.table.columns[name], design.rows, events):
+            found[name,] = f"{how} all but tells in which rows {_event(study)}"
+    return dict([*found.items()][:MOST_LEAKS])
+
+
+def _event(study: Study) -> str:
+    return f"{quoted(study.outcome.target)} is {quoted(study.outcome.event or '')}"
+
+
+def _tells(column: Column, rows: Indices, events: Floats) -> str | None:
+    values = column.values[rows]
+    present = ~np.isnan(values)
+    if not present.all() and _separates(1.0 * present, events, TELLING_LEVELS):
+        return f"Whether {quoted(column.name)} is empty"
+    levels, codes = np.unique(values[present], return_inverse=True)
+    signal, least = values[present], TELLING
+    if len(levels) <= (2 if column.numeric else len(codes) / 10):
+        signal, least = (
+            (np.bincount(codes, events[present]) / np.bincount(codes))[codes],
+            TELLING_LEVELS,
+        )
+    elif not column.numeric:
+        return None
+    return f"{quoted(column.name)} alone" if _separates(signal, events[present], least) else None
+
+
+def _separates(signal: Floats, events: Floats, least: float) -> bool:
+    if (
+        len(events) < FEWEST_ROWS
+        or not FEWEST_A_CLASS <= events.sum() <= len(events) - FEWEST_A_CLASS
+    ):
         return False
-    return any((np.diff(side[np.lexsort((side, y))]) >= 0).all() for side in (x, -x))
+    auc = FAMILIES[OutcomeKind.YES_NO].metrics["auc"].score(events, signal)
+    return bool(max(auc, 1 - auc) >= least)

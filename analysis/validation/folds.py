@@ -12,7 +12,7 @@ from shrinklab.analysis.validation.chronology import time_ranks
 from shrinklab.datasets import Column, DataError, Design, Kind, Table
 from shrinklab.datasets.repeats import first_copies
 from shrinklab.datasets.wording import counted, quoted
-from shrinklab.solvers import CrossValidation, assign_folds, cross_validate
+from shrinklab.solvers import FAMILIES, CrossValidation, assign_folds, cross_validate
 from shrinklab.solvers.arrays import Indices
 
 Pair = tuple[Indices, Indices]
@@ -53,15 +53,17 @@ class FoldPlan:
         labels = self.scheme in (Scheme.GROUP, Scheme.COLUMN)
         return (self.column,) if labels and self.column is not None else ()
 
-    def describe(self, longest: int = 40) -> str:
-        """What the folds are, in a few words. `longest` limits the column's name."""
+    def describe(self, longest: int = 40, ran: int | None = None) -> str:
+        """In a few words, with the count that `ran`. `longest` limits the column's name."""
+        count = self.count if ran is None else ran
         name = quoted(self.column, longest) if self.column else "the rows"
         repeated = f", {self.repeats} times" * (self.repeats > 1)
         return {
-            Scheme.SHUFFLED: f"{self.count} shuffled{repeated}",
-            Scheme.GROUP: f"{self.count} by {name}{repeated}",
-            Scheme.TIME: f"{self.count} in order of {name}",
-            Scheme.COLUMN: f"from {name}",
+            Scheme.SHUFFLED: f"{count} shuffled{repeated}"
+            + ", copies together" * self.copies_together,
+            Scheme.GROUP: f"{count} by {name}{repeated}",
+            Scheme.TIME: f"{count} in order of {name}",
+            Scheme.COLUMN: f"{ran} from {name}" if ran else f"from {name}",
             Scheme.LEAVE_ONE_OUT: "leave one out",
         }[self.scheme]
 
@@ -89,14 +91,15 @@ def column_choices(table: Table, target: str, scheme: Scheme) -> list[str]:
 
 def make_folds(plan: FoldPlan, table: Table, design: Design) -> Indices | list[Pair]:
     """The `folds` argument of `cross_validate` for one round: an id a row, or pairs for times."""
-    rows = np.arange(len(design.y))
+    rows, family = np.arange(len(design.y)), FAMILIES[design.outcome.kind]
+    strata, count = family.strata(design.y), min(plan.count, max(2, family.most_folds(design.y)))
     match plan.scheme:
         case Scheme.SHUFFLED if plan.copies_together:
-            return _dealt(first_copies(design.X, design.y), plan)
+            return _dealt(first_copies(design.X, design.y), strata, count, plan.seed)
         case Scheme.SHUFFLED:
-            return assign_folds(len(rows), min(plan.count, len(rows)), plan.seed)
+            return assign_folds(len(rows), min(count, len(rows)), plan.seed, strata)
         case Scheme.GROUP:
-            return _dealt(_labels(plan, table, design), plan)
+            return _dealt(_labels(plan, table, design), strata, count, plan.seed)
         case Scheme.COLUMN:
             ids = _labels(plan, table, design)
             if ids.max() >= MOST_FOLDS:
@@ -129,10 +132,7 @@ def validate(
     report: Callable[[float], None],
     **options: Any,
 ) -> CrossValidation:
-    """`cross_validate` under a plan. Repeats share the first round's grid, and are averaged.
-
-    Repeats reuse the same rows, so they do not narrow the standard error: it is that of one round.
-    """
+    """`cross_validate` under a plan. Repeats share the first round's grid, and are averaged."""
     rounds = plan.rounds()
     results: list[CrossValidation] = []
     for one in rounds:
@@ -146,6 +146,11 @@ def validate(
             **options,
         )
         results.append(replace(result, path=results[0].path) if results else result)
+    return averaged(results)
+
+
+def averaged(results: list[CrossValidation]) -> CrossValidation:
+    """Repeats reuse the same rows, so they do not narrow the standard error: it is one round's."""
     if len(results) == 1:
         return results[0]
     return replace(
@@ -181,12 +186,31 @@ def _labels(plan: FoldPlan, table: Table, design: Design) -> Indices:
     return labels
 
 
-def _dealt(groups: Indices, plan: FoldPlan) -> Indices:
-    """Whole groups are shuffled, then cut into folds of about equally many rows."""
+def count_folds(folds: Indices | list[Pair]) -> int:
+    return len(folds) if isinstance(folds, list) else len(np.unique(folds))
+
+
+def as_pairs(folds: Indices | list[Pair]) -> list[Pair]:
+    if isinstance(folds, list):
+        return folds
+    return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
+
+
+def _dealt(groups: Indices, strata: Indices | None, count: int, seed: int) -> Indices:
+    """Whole groups are shuffled, then cut into folds of about equally many rows.
+
+    Groups with an event are dealt apart from the others, so that every fold gets its share.
+    """
     _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    order = np.random.default_rng(plan.seed).permutation(len(sizes))
-    folds = np.empty(len(sizes), np.intp)
-    folds[order] = _runs(sizes[order], plan.count)
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    folds, kinds = np.empty(len(sizes), np.intp), np.zeros(len(sizes), np.intp)
+    if strata is not None:
+        np.maximum.at(kinds, group, strata)
+    dealt = 0
+    for kind in np.unique(kinds):
+        these = order[kinds[order] == kind]
+        folds[these] = (dealt + _runs(sizes[these], count)) % count
+        dealt += len(these)
     return folds[group]
 
 
@@ -195,6 +219,12 @@ def _forward(ranks: Indices, count: int) -> list[Pair]:
     if not ranks.any():
         raise DataError("Time-ordered folds need rows from at least two different times.")
     blocks = _runs(np.bincount(ranks), count + 1)[ranks]
+    if blocks.max() < 2:
+        raise DataError(
+            "Two different times allow one split only, which is no cross-validation. Order "
+            "the rows "
+            "by a finer time, or hold out the later one."
+        )
     return [
         (np.flatnonzero(blocks < block), np.flatnonzero(blocks == block))
         for block in range(1, blocks.max() + 1)

@@ -8,7 +8,9 @@ import numpy as np
 from shrinklab.analysis.validation.chronology import time_ranks
 from shrinklab.analysis.validation.folds import FoldPlan, Scheme
 from shrinklab.datasets import Column, DataError, Flags, Indices, Table, categorise
+from shrinklab.datasets.outcome import Outcome, response
 from shrinklab.datasets.wording import named, quoted
+from shrinklab.solvers import FAMILIES
 
 MOST_PARTS = 10
 _TEST = re.compile(r"test|hold", re.IGNORECASE)
@@ -26,26 +28,37 @@ class HoldOut:
     column: str | None = None
     value: str | None = None  # None: the value that looks like the test set's
 
-    def rows(self, table: Table, target: str, plan: FoldPlan) -> Flags | None:
-        """A share keeps apart what the folds keep apart: whole groups, or the latest rows."""
+    def rows(
+        self, table: Table, outcome: Outcome, plan: FoldPlan, copies: Indices | None = None
+    ) -> Flags | None:
+        """A share keeps apart what the folds keep apart: whole groups, or the latest rows.
+
+        `copies` names, for each row of the table, the first that equals it.
+        """
         if self.column is not None:
             column = table.column(self.column)
-            if column is table.column(target):
-                raise DataError("The target cannot also mark the held-out rows.")
+            if column.name in (outcome.target, *outcome.columns):
+                raise DataError("The outcome cannot also mark the held-out rows.")
             levels, codes = categorise(column, np.arange(table.n_rows))
             return np.asarray(codes == levels.index(self.marker(table)))
         if not 0 <= self.share < 1:
             raise DataError("The share of rows to hold out must be at least 0 and less than 1.")
         if not self.share:
             return None
-        labelled = np.flatnonzero(~np.isnan(table.column(target).values))
-        turns = self._turns(table, labelled, plan)
+        answer = response(table, outcome)
+        labelled = np.flatnonzero(answer.known)
+        turns = self._turns(table, labelled, plan, copies)
+        strata = FAMILIES[outcome.kind].strata(answer.y[labelled])
+        if strata is not None and plan.scheme not in (Scheme.TIME, Scheme.GROUP):
+            turns = _interleaved(turns, strata)
         count = max(1, round(self.share * len(labelled)))
         held = np.zeros(table.n_rows, np.bool_)
         held[labelled] = turns <= np.sort(turns)[:count].max(initial=0)
         return held
 
-    def _turns(self, table: Table, rows: Indices, plan: FoldPlan) -> Indices:
+    def _turns(
+        self, table: Table, rows: Indices, plan: FoldPlan, copies: Indices | None
+    ) -> Indices:
         """The order in which rows are held out. Rows of one turn go together."""
         column = None if plan.column is None else table.column(plan.column)
         if plan.scheme is Scheme.TIME:
@@ -56,6 +69,8 @@ class HoldOut:
             times = rows if column is None else time_ranks(column, rows)
             return np.asarray(times.max(initial=0) - times)
         groups = np.arange(len(rows))
+        if copies is not None:
+            groups = np.unique(copies[rows], return_inverse=True)[1]
         if plan.scheme is Scheme.GROUP and column is not None:
             groups = categorise(column, rows)[1]
         return np.random.default_rng(self.seed).permutation(groups.max(initial=0) + 1)[groups]
@@ -85,6 +100,16 @@ class HoldOut:
                 f"{quoted(column.name)} has no value {quoted(self.value)}, only {named([*levels])}."
             )
         return self.value
+
+
+def _interleaved(turns: Indices, strata: Indices) -> Indices:
+    """The turns, reordered so that any first few take the same share of each stratum."""
+    shares = np.empty(len(turns))
+    for stratum in np.unique(strata):
+        these = strata == stratum
+        shares[these] = (np.searchsorted(np.sort(turns[these]), turns[these]) + 0.5) / these.sum()
+    order: Indices = np.unique(shares, return_inverse=True)[1]
+    return order
 
 
 def parts_of(column: Column) -> dict[str, int]:

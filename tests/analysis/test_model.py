@@ -7,21 +7,26 @@ from sklearn.preprocessing import StandardScaler
 from shrinklab.analysis.export import downloads
 from shrinklab.analysis.export.equivalents import equivalents
 from shrinklab.analysis.model import Model
-from shrinklab.analysis.predictions import predict, read_new_rows
+from shrinklab.analysis.predictions import predict
+from shrinklab.analysis.predictor import Predictor
 from shrinklab.analysis.study import Study
 from shrinklab.analysis.validation.holdout import HoldOut
 from shrinklab.analysis.validation.scores import hold_out_score
-from shrinklab.datasets import DataError, ReadOptions, Role, load_builtin
+from shrinklab.datasets import DataError, Role, load_builtin, read_new_rows
 from shrinklab.pages.fit.data.profile import profile, uses
-from tests.studies import spec_of
+from tests.studies import changed, spec_of
 from tests.tables import HOSTILE, as_text, houses, public_table, rows_of, table_of
 
 DIABETES = Study(load_builtin("diabetes"), spec_of("Y"))
 HOUSES = Study(table_of(houses()), spec_of("price", l1_ratio=0.0))
 
 
+def read(model, rows):
+    return read_new_rows(as_text(rows).encode(), "new.csv", Predictor.of(model).rules)
+
+
 def predicted(model, rows):
-    return predict(model, read_new_rows(model, as_text(rows).encode(), "new.csv", ReadOptions()))
+    return predict(Predictor.of(model), read(model, rows).table)
 
 
 @pytest.mark.parametrize("standardize", [True, False])
@@ -59,7 +64,8 @@ def test_an_empty_model_and_duplicates_are_explained():
     assert "every coefficient is 0" in empty.notes[0]
     assert empty.relaxed.intercept == pytest.approx(DIABETES.design.y.mean())
     twice = Study(table_of([[*row, row[0]] for row in houses()]), spec_of("price"))
-    assert "“area” and “area.1” are duplicates" in Model(twice, 10.0).notes[0]
+    assert "“area” and “area.1” can stand in" in Model(twice, 10.0).notes[0]
+    assert "are duplicates" in Model(changed(twice, l1_ratio=0.5), 10.0).notes[0]
     assert "least norm" in Model(twice, 0.0).notes[0]
 
 
@@ -67,10 +73,10 @@ def test_an_empty_model_and_duplicates_are_explained():
 def test_the_settings_shown_give_the_same_model(l1_ratio):
     model = Model(Study(DIABETES.table, spec_of("Y", l1_ratio=l1_ratio)), 3.0)
     glmnet, sklearn, textbook = (one.setting for one in equivalents(model))
-    assert glmnet == f"glmnet(x, y, alpha = {l1_ratio:g}, lambda = 3)"
+    assert glmnet == f"glmnet(x, y, alpha = {l1_ratio:g}, lambda = 3, thresh = 1e-20, maxit = 1e7)"
     Z, y = StandardScaler().fit_transform(model.design.X), model.design.y
-    rebuilt = eval(sklearn, vars(linear_model)).set_params(tol=1e-12).fit(Z, y)
-    np.testing.assert_allclose(rebuilt.coef_, model.per_sd, atol=1e-4)
+    rebuilt = eval(sklearn, vars(linear_model)).fit(Z, y)
+    np.testing.assert_allclose(rebuilt.coef_, model.per_sd, atol=1e-5)
     # The textbook objective is stationary in every kept feature.
     terms = {norm: float(size) for size, norm in map(str.split, textbook.split(" + ")[1:])}
     pull = terms.get("‖β‖₁", 0) * np.sign(model.per_sd) + 2 * terms.get("‖β‖²", 0) * model.per_sd
@@ -105,7 +111,7 @@ def test_only_the_columns_that_the_model_keeps_are_needed():
         [intercept + 1000 * slope, intercept + 50 * slope]
     )
     with pytest.raises(DataError, match="needs “area”"):
-        predicted(model, [["size", "rooms"], [1000, 2]])
+        predicted(model, [["size", "price"], [1000, 2]])
     with pytest.raises(DataError, match="held numbers in training"):
         predicted(model, [["area", "rooms"], ["large", 2]])
 
@@ -113,8 +119,9 @@ def test_only_the_columns_that_the_model_keeps_are_needed():
 def test_predictions_hand_back_other_columns_as_they_were_written():
     model = Model(HOUSES, 10.0)
     ids = ["id", "007", "12345678901234567890", "-3.5"]
-    found = predicted(model, [[key, *row] for key, row in zip(ids, houses(), strict=False)])
-    rows = rows_of(downloads.predictions_csv(model, found))
+    given = [[key, *row] for key, row in zip(ids, houses(), strict=False)]
+    found = predicted(model, given)
+    rows = rows_of(downloads.predictions_csv(read(model, given), found))
     assert [row[0] for row in rows] == ids
     assert rows[0][-1] == "predicted price"
     assert [float(row[-1]) for row in rows[1:]] == found.values.tolist()
@@ -130,7 +137,7 @@ def test_downloads_hold_the_exact_numbers():
     cv = np.array(rows_of(downloads.cross_validation_csv(study))[1:], float)
     np.testing.assert_array_equal(cv[:, 3], study.cv.val_error)
     assert cv[cv[:, 6] == 1, 0].tolist() == [model.lam]
-    use = [row[1] for row in rows_of(downloads.rows_csv(model))[1:]]
+    use = [row[1] for row in rows_of(downloads.rows_csv(model, Predictor.of(model)))[1:]]
     assert [use.count(kind) for kind in ("training", "held out", "left out")] == [46, 12, 2]
 
 
@@ -142,7 +149,7 @@ def test_no_cell_of_a_download_is_a_formula():
         downloads.coefficients_csv(model),
         downloads.path_csv(model.study),
         downloads.table_csv(model.study.table),
-        downloads.predictions_csv(model, predicted(model, rows)),
+        downloads.predictions_csv(read(model, rows), predicted(model, rows)),
     ]
     for file in files:
         cells = {cell for row in rows_of(file) for cell in row}

@@ -12,11 +12,6 @@ from tests.tables import as_text, houses, public_file, saved_forms
 DIABETES = str(Path(cli.__file__).parent / "datasets" / "data" / "diabetes.csv")
 
 
-@pytest.fixture(autouse=True)
-def own_path(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-
 @pytest.fixture
 def fit(capsys):
     def run(file, *options):
@@ -44,7 +39,16 @@ def file(tmp_path):
 )
 def test_glmnets_numbers(fit, options, expected):
     result = fit(DIABETES, "--target", "Y", "--lam", "3", *options)
-    assert list(result) == ["rows", "lam", "intercept", "coef", "notes"]
+    assert list(result) == [
+        "rows",
+        "family",
+        "event",
+        "lam",
+        "intercept",
+        "coef",
+        "scores",
+        "notes",
+    ]
     assert (result["rows"], result["lam"], len(result["coef"])) == (442, 3, 10)
     found = [result["intercept"], result["coef"]["BMI"], result["coef"]["S5"]]
     assert found == pytest.approx(expected, rel=1e-6)
@@ -67,7 +71,7 @@ def test_roles_and_a_hold_out(fit, file):
     assert [name for name, value in result["coef"].items() if value] == ["garden=yes"]
     assert {name.split("=")[0] for name in result["coef"]} == {"town", "garden", "rooms"}
     assert result["rows"] == 44
-    assert "held-out rows the mean squared error" in result["notes"][-1]
+    assert list(result["scores"]) == ["r2", "rmse", "cv_mse", "cv_se"]
 
 
 def test_reading_options(fit, file):
@@ -96,7 +100,11 @@ def test_longley_to_nine_digits(fit):
         ("nowhere.csv --target price", "nowhere.csv: No such file"),
         (". --target price", "Is a directory"),
         ("FILE --target cost", "no column “cost”"),
-        ("FILE --target town", "is text"),
+        ("FILE --target town", "Give --event with one of “Bern”"),
+        ("FILE --target town --family gaussian", "is text"),
+        ("FILE --target price --metric auc", "metric must be one of mse"),
+        ("FILE --target price --power area", "as age:2"),
+        ("FILE --target price --save FILE", "would be overwritten"),
         ("FILE --target price --drop cost", "no column “cost”"),
         ("FILE --target price --drop price", "already has the role"),
         ("FILE --target price --lam -1", "from 0 up"),

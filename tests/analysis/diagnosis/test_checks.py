@@ -6,7 +6,7 @@ from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from shrinklab.analysis.diagnosis.checks import CHECKS, diagnose, passed_checks
-from shrinklab.analysis.diagnosis.leaks import find_leaks
+from shrinklab.analysis.diagnosis.leak_search import find_leaks
 from shrinklab.analysis.study import Study
 from shrinklab.analysis.validation.folds import FoldPlan, Scheme
 from shrinklab.datasets import Simulation, simulate
@@ -26,7 +26,7 @@ def noise(seed=1, n=80, p=12):
 def test_every_check_is_silent_on_healthy_data():
     study = study_of(*sparse_data(200))
     assert diagnose(study) == []
-    assert len(passed_checks(study, [])) == len(CHECKS)
+    assert len(passed_checks(study, [])) == len(CHECKS) - 3  # those of the other families
 
 
 def test_pure_noise_has_its_minimum_at_the_largest_lam_and_no_gain():
@@ -97,7 +97,7 @@ def test_a_very_good_predictor_is_no_leak_and_neither_is_luck():
 
 def test_duplicated_rows_are_reported_until_they_share_a_fold():
     X, y = sparse_data(100)
-    study = study_of(np.r_[X, X[:40]], np.r_[y, y[:40]])
+    study = study_of(np.r_[X, X[:40]], np.r_[y, y[:40]], fold_copies=False)
     finding, folds = found(study)["copies"], assign_folds(140, 10)
     assert f"{2 * np.count_nonzero(folds[:40] != folds[100:])} rows of 140" in finding.text
     assert "copies" not in found(Study(study.table, finding.remedy.applied_to(study.spec)))
@@ -123,7 +123,7 @@ def test_a_choice_that_jumps_is_reported_with_the_range_that_other_seeds_give():
 def test_folds_without_a_seed_are_not_said_to_pass_the_seed_check():
     study = study_of(*sparse_data(), folds=FoldPlan(scheme=Scheme.LEAVE_ONE_OUT))
     assert "seed" not in found(study)
-    assert CHECKS["seed"][0] not in passed_checks(study, [])
+    assert CHECKS["seed"].fault not in passed_checks(study, [])
 
 
 def test_uncertified_fits_are_reported():
@@ -137,7 +137,8 @@ def test_public_files_raise_only_their_known_alarms(name):
     alarms = {
         f.check: f.text for f in diagnose(public_study(name)) if f.serious or f.check == "seed"
     }
-    expected = {"day.csv": {"leak"}, "winequality-red.csv": {"copies"}}
+    expected = {"day.csv": {"leak"}}
     assert set(alarms) == expected.get(name, set())
+    assert public_study(name).plan.copies_together == (name == "winequality-red.csv")
     if name == "day.csv":
         assert "casual + registered = cnt" in alarms["leak"]

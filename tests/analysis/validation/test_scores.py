@@ -12,7 +12,8 @@ from shrinklab.analysis.validation.folds import FoldPlan, Scheme, make_folds
 from shrinklab.analysis.validation.holdout import HoldOut
 from shrinklab.analysis.validation.scores import compare, honest_score, nested_score
 from shrinklab.datasets import DataError, Simulation, load_builtin, simulate, table_from_arrays
-from shrinklab.figures.model import fit_scene, scores_scene
+from shrinklab.figures.model.fit import fit_scene
+from shrinklab.figures.model.scores import scores_scene
 from shrinklab.solvers import lambda_grid
 from tests.studies import spec_of
 from tests.tables import houses, table_of
