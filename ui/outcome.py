@@ -1,14 +1,94 @@
-"""The sidebar's choice of what is predicted."""
+"""The choice of what is predicted: in the sidebar, and as a question where it must be asked."""
 
-from functools import partial
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
 
 from shrinklab.analysis.cache import cached
+from shrinklab.analysis.keys import Name
+from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.terms import TERMS
 from shrinklab.datasets import target_choices
+from shrinklab.datasets.outcome import OutcomeKind, classes, kinds_for, span_choices
 from shrinklab.ui import links, state, widgets
+from shrinklab.ui.text import plain
+
+_OF_THE_FAMILY = (Spec.time, Spec.exposure, Spec.horizon, Spec.metric, Spec.lam)
 
 
 def outcome_controls() -> None:
-    targets = cached(target_choices, state.current_table())
-    reset_lam = partial(links.put, Spec.lam, Spec.lam.default)
-    widgets.column(Spec.target, "Target", targets, state.current_target(), after=reset_lam)
+    table, spec, target = state.current_table(), state.current_spec(), state.current_target()
+    widgets.column(
+        Spec.target, "Target", cached(target_choices, table), target, after=target_changed
+    )
+    counts, kinds = classes(table.columns[target]), cached(kinds_for, table, target)
+    with st.container(horizontal=True, gap="xsmall"):
+        binding = widgets.bind(Spec.family, spec.family, _family_changed)
+        st.selectbox(
+            "Outcome",
+            kinds,
+            index=None if spec.family is None else 0,
+            format_func=lambda kind: TERMS[kind].outcome,
+            placeholder="Choose",
+            **binding,
+        )
+        if spec.event is not None or spec.family in (OutcomeKind.YES_NO, OutcomeKind.SURVIVAL):
+            _box("Event", Spec.event, [*counts], spec.event)
+    if spec.family is OutcomeKind.SURVIVAL:
+        _box("Time to the event", Spec.time, cached(span_choices, table, target), spec.time)
+    elif spec.family is OutcomeKind.COUNT:
+        binding = widgets.bind(Spec.exposure, spec.exposure, _reset_lam)
+        st.selectbox(
+            "Exposure",
+            cached(span_choices, table, target),
+            index=None,
+            placeholder="None",
+            **binding,
+        )
+
+
+def _box(label: str, key: Name, options: list[str], shown: str | None) -> None:
+    binding = widgets.bind(key, shown, _reset_lam)
+    st.selectbox(
+        label, options, index=None if shown is None else 0, placeholder="Choose", **binding
+    )
+
+
+def _reset_lam() -> None:
+    links.reset(Spec.lam)
+
+
+def target_changed() -> None:
+    """Drop the settings that spoke of the previous target."""
+    for key in (Spec.family, Spec.event, *_OF_THE_FAMILY):
+        links.reset(key)
+
+
+def _family_changed() -> None:
+    for key in (Spec.event, *_OF_THE_FAMILY):
+        links.reset(key)
+    target = state.current_target()
+    links.put(Spec.logs, tuple(name for name in links.get(Spec.logs) if name != target))
+
+
+def ask(question: OutcomeQuestion) -> None:
+    with st.container(border=True):
+        st.markdown(f":material/help: {plain(question.question)}")
+        if not question.answers:
+            st.caption("Choose it in the sidebar.")
+        with st.container(horizontal=True):
+            for place, (label, changes) in enumerate(question.answers.items()):
+                proposed = place == 0 and "family" in changes
+                st.button(
+                    plain(label),
+                    f"outcome-answer-{place}",
+                    on_click=_answer,
+                    args=(changes,),
+                    type="primary" if proposed else "secondary",
+                )
+
+
+def _answer(changes: Mapping[str, Any]) -> None:
+    links.apply({Spec.keys[name]: value for name, value in changes.items()})

@@ -27,7 +27,10 @@ def criteria_scene(study: Study, criteria: Criteria) -> Scene:
     top = max(LEAST_TOP, *(1.5 * values[choices].max() for values in excess.values()))
     panel = Panel(along.axis(), Axis("Distance above its own minimum", (-0.12 * top, top)))
     along.mark_break(panel)
-    for lam, label, height in ((cv.lam_min, "CV minimum", 0.95), (cv.lam_1se, "1-SE", 0.87)):
+    for lam, label, height in (
+        (cv.lam_min, f"CV {study.criterion.optimum}", 0.95),
+        (cv.lam_1se, "1-SE", 0.87),
+    ):
         panel.vline(lam, study.penalty, dash="dot")
         panel.text(lam, height * top, label, study.penalty, anchor="end", shift=(-5, 0))
     add_cursor(panel, along.places)
@@ -57,7 +60,8 @@ def criteria_scene(study: Study, criteria: Criteria) -> Scene:
         + _opinions(study, criteria)
         for i in reversed(range(len(path.lams)))
     ]
-    note = f"Both assume independent rows with equal noise, and use no folds. {along.note}"
+    noise = "equal noise" if study.quadratic else "just the noise that the model implies"
+    note = f"Both assume independent rows with {noise}, and use no folds. {along.note}"
     return Scene("AIC and BIC", [panel], Frames(readouts), lam_scrubber(along.lams), note=note)
 
 

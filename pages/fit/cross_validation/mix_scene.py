@@ -22,11 +22,13 @@ from shrinklab.solvers import CrossValidation
 CLICK = "cell"
 # The colours run over the excess above the least error, on a log scale.
 EXCESS_TICKS = {0.001: "best", 0.01: "+1%", 0.1: "+10%", 1.0: "+100%"}
+SHORTFALL_TICKS = {0.0003: "best", 0.003: "−0.003", 0.03: "−0.03", 0.3: "−0.3"}
 
 
 def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = None) -> Scene:
     """Row i of the heat map, at height i, is `curves[i]`."""
     cv, best = cv_through(study, extra_lam), best_curve(curves)
+    criterion = study.criterion
     along = LamAxis(np.concatenate([curve.lams for curve in curves]), cv.lams[::-1])
     ticks = [(float(row), _label(curve.l1_ratio)) for row, curve in enumerate(curves)]
     rows = (-0.5, len(curves) - 0.5)
@@ -34,24 +36,24 @@ def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = No
     heat = Panel(
         whole.axis(),
         Axis("Mix ρ", rows, ticks=ticks, grid=False),
-        title="Validation error: click a cell to take that setting",
+        title=f"Validation {criterion.noun}",
         width=2.6,
     )
     summary = Panel(
-        Axis("Least error ± 1 SE"),
+        Axis(f"{criterion.best.capitalize()} {criterion.noun} ± 1 SE"),
         Axis("", rows, ticks=[(row, label.split()[-1]) for row, label in ticks], grid=False),
         title="The best of each mix",
     )
     summary.vline(best.least, "muted", width=1, dash="dot")
     for row, curve in enumerate(curves):
-        heat.traces.append(_strip(curve, row, best.least))
+        heat.traces.append(_strip(curve, row, best.least_loss, criterion.noun))
         mark_uncertified(heat, curve.lams, row, curve.converged)
         colour, se = Penalty.of(curve.l1_ratio), curve.ses[curve.best]
         summary.line([curve.least - se, curve.least + se], row, f"{colour}/0.5")
         summary.dots(curve.least, row, colour, size=9, hover=number(curve.least, 5))
     minima = [curve.lams[curve.best] for curve in curves]
     heat.dots(minima, range(len(curves)), "paper", size=9, symbol="diamond")
-    heat.dots(minima, range(len(curves)), size=6, symbol="diamond", name="Row minimum")
+    heat.dots(minima, range(len(curves)), size=6, symbol="diamond", name=f"Row {criterion.optimum}")
     ratios = [curve.l1_ratio for curve in curves]
     best_row, row = ratios.index(best.l1_ratio), ratios.index(study.spec.l1_ratio)
     heat.text(minima[best_row], best_row, "best", anchor="start", shift=(12, 0))
@@ -63,7 +65,7 @@ def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = No
         [heat, summary],
         Frames(readouts),
         lam_scrubber(along.lams),
-        note=f"Every mix uses the same folds, on its own grid of λ. {along.note}".strip(),
+        note=f"Click a cell to take that setting. Every mix uses the same folds, on its own grid of λ. {along.note}".strip(),
     )
 
 
@@ -71,13 +73,15 @@ def _label(l1_ratio: float) -> str:
     return {0.0: "ridge 0", 1.0: "lasso 1"}.get(l1_ratio, f"{l1_ratio:g}")
 
 
-def _strip(curve: MixCurve, row: int, least: float) -> dict[str, Any]:
+def _strip(curve: MixCurve, row: int, least: float, noun: str) -> dict[str, Any]:
     lams, errors = curve.lams[::-1], curve.errors[::-1]
     half_step = np.sqrt(lams[1] / lams[0])
-    levels = np.log10(list(EXCESS_TICKS))
-    excess = np.log10(np.maximum(errors / max(least, 1e-300) - 1, min(EXCESS_TICKS)))
+    ticks, losses = SHORTFALL_TICKS if curve.rising else EXCESS_TICKS, curve.losses[::-1]
+    behind = losses - least if curve.rising else losses / max(least, 1e-300) - 1
+    levels = np.log10(list(ticks))
+    excess = np.log10(np.maximum(behind, min(ticks)))
     hover = [
-        f"ρ = {curve.l1_ratio:g}, λ = {number(lam)}: error {number(error, 5)}"
+        f"ρ = {curve.l1_ratio:g}, λ = {number(lam)}: {noun} {number(error, 5)}"
         for lam, error in zip(lams, errors, strict=True)
     ]
     return {
@@ -91,7 +95,7 @@ def _strip(curve: MixCurve, row: int, least: float) -> dict[str, Any]:
         "showscale": row == 0,
         "colorbar": {
             "tickvals": levels,
-            "ticktext": list(EXCESS_TICKS.values()),
+            "ticktext": list(ticks.values()),
             "tickfont": {"size": 11, "color": "muted"},
             "thickness": 10,
             "outlinewidth": 0,
@@ -104,18 +108,22 @@ def _strip(curve: MixCurve, row: int, least: float) -> dict[str, Any]:
 
 def _readout(study: Study, cv: CrossValidation, index: int, curves: list[MixCurve]) -> Markup:
     best = best_curve(curves)
-    close = sum(curve.least <= best.least + best.ses[best.best] for curve in curves)
+    close = sum(curve.least_loss <= best.least_loss + best.ses[best.best] for curve in curves)
     verdict = f"Within one standard error of it: {close - 1} of the {len(curves) - 1} other mixes."
     if close == len(curves):
         verdict = "Every mix comes within one standard error of it, so the mix matters little."
     lam = best.lams[best.best]
-    least = f"The least is {number(best.least, 4)}, at ρ = {best.l1_ratio:g} and λ = {number(lam)}."
+    least = (
+        f"The {study.criterion.best} is {number(best.least, 4)}, at ρ = {best.l1_ratio:g} and λ "
+        f"= {number(lam)}."
+    )
     if (best.l1_ratio, lam) == (study.spec.l1_ratio, cv.lams[index]):
-        least = "That is the least on the map."
+        least = f"That is the {study.criterion.best} on the map."
     return caveat(cv.converged[index]) + sentence(
-        "At ρ = {} and λ = {}, the error is {}. {} {}",
+        "At ρ = {} and λ = {}, the {} is {}. {} {}",
         bold(f"{study.spec.l1_ratio:g}"),
         bold(number(cv.lams[index])),
+        study.criterion.noun,
         bold(number(cv.val_error[index], 4), study.penalty),
         least,
         verdict,

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinklab.analysis import progress
+from shrinklab.analysis import costs, progress
+from shrinklab.analysis.admission import admitted
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
-from shrinklab.analysis.validation.folds import validate
 from shrinklab.datasets import Table
 from shrinklab.solvers import CrossValidation
 from shrinklab.solvers.arrays import Flags, Floats
@@ -25,14 +25,31 @@ class MixCurve:
     ses: Floats
     converged: Flags
     best: int
+    rising: bool  # higher values are better
 
     @classmethod
     def of(cls, cv: CrossValidation) -> "MixCurve":
-        return cls(cv.path.l1_ratio, cv.lams, cv.val_error, cv.val_se, cv.converged, cv.index_min)
+        return cls(
+            cv.path.l1_ratio,
+            cv.lams,
+            cv.val_error,
+            cv.val_se,
+            cv.converged,
+            cv.index_min,
+            cv.metric.higher_is_better,
+        )
 
     @property
     def least(self) -> float:
         return float(self.errors[self.best])
+
+    @property
+    def losses(self) -> Floats:
+        return 1 - self.errors if self.rising else self.errors
+
+    @property
+    def least_loss(self) -> float:
+        return float(self.losses[self.best])
 
     def nearest(self, lam: float) -> float:
         return float(self.lams[np.abs(np.log(self.lams / lam)).argmin()])
@@ -42,17 +59,12 @@ def mix_curves(table: Table, spec: Spec) -> tuple[MixCurve, ...]:
     """A curve for each of MIXES, whatever the mix in `settings`."""
     study, report = Study(table, spec), progress.task("Cross-validating every mix")
     curves: list[MixCurve] = []
-    for ratio in MIXES:
-        cv = validate(
-            spec.fold_plan,
-            table,
-            study.design,
-            ratio,
-            None,
-            lambda share: report((len(curves) + share) / len(MIXES)),
-            **study.options,
-        )
-        curves.append(MixCurve.of(cv))
+    with admitted("Cross-validating every mix", costs.mix_map(study.size, MIXES)):
+        for ratio in MIXES:
+            cv = study.validate(
+                lambda share: report((len(curves) + share) / len(MIXES)), l1_ratio=ratio
+            )
+            curves.append(MixCurve.of(cv))
     return tuple(curves)
 
 
@@ -64,4 +76,4 @@ def with_current(curves: tuple[MixCurve, ...], study: Study) -> list[MixCurve]:
 
 def best_curve(curves: list[MixCurve]) -> MixCurve:
     """Of mixes that tie, the one nearest the lasso."""
-    return min(reversed(curves), key=lambda curve: curve.least)
+    return min(reversed(curves), key=lambda curve: curve.least_loss)

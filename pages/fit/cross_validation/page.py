@@ -1,5 +1,6 @@
 """The controls and text of /cross-validation."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -7,16 +8,21 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shrinklab.analysis.cache import cached
+from shrinklab.analysis.export.downloads import cross_validation_csv, file_name
+from shrinklab.analysis.result import Result
 from shrinklab.analysis.spec import ROW_ORDER, Spec
 from shrinklab.analysis.study import Analysis
+from shrinklab.analysis.terms import capitalised
 from shrinklab.analysis.validation.folds import FoldPlan, Scheme, column_choices
 from shrinklab.datasets import DataError
 from shrinklab.pages.fit.cross_validation.mix_scene import CLICK
 from shrinklab.pages.fit.cross_validation.mixes import MixCurve, best_curve
 from shrinklab.pages.fit.cross_validation.view import VIEWS, View, criteria, curves, picture
+from shrinklab.solvers import FAMILIES
 from shrinklab.ui import layout, links, state, widgets
-from shrinklab.ui.findings import show_diagnosis
+from shrinklab.ui.findings import show_diagnosis, show_leaks
 from shrinklab.ui.player import player
+from shrinklab.ui.tables import download
 from shrinklab.ui.text import plain
 
 _SCHEMES = {
@@ -37,10 +43,13 @@ def show() -> None:
     with controls:
         widgets.segments(View.view, "View", VIEWS, label_visibility="collapsed")
         _fold_editor(analysis)
+    show_leaks(analysis.study)
     {"curve": _error_curve, "mix": _mixes, "criteria": _criteria}[view.view](
         view, analysis, controls
     )
-    show_diagnosis(analysis.study, controls)
+    show_diagnosis(Result(analysis), controls)
+    name = file_name(analysis.study, "cross-validation.csv")
+    download("Download the curve", name, partial(cross_validation_csv, analysis.study))
     layout.mathematics(__file__)
 
 
@@ -80,8 +89,18 @@ def _criteria(view: View, analysis: Analysis, controls: DeltaGenerator) -> None:
 
 def _fold_editor(analysis: Analysis) -> None:
     """A button that says what the folds are, and opens their settings."""
-    plan = analysis.spec.fold_plan
-    with st.popover(plain(f"Folds: {plan.describe(longest=14)}"), key="fold-editor"):
+    plan, ran = analysis.spec.fold_plan, None
+    with suppress(DataError):  # folds that allow no fit must still be here to change
+        plan, ran = analysis.study.plan, analysis.study.folds_run
+    with st.popover(plain(f"Folds: {plan.describe(14, ran)}"), key="fold-editor"):
+        if (family := analysis.spec.family) and len(metrics := FAMILIES[family].metrics) > 1:
+            binding = widgets.bind(Spec.metric, analysis.spec.metric or next(iter(metrics)))
+            st.selectbox(
+                "Choose λ by",
+                metrics,
+                format_func=lambda name: capitalised(metrics[name].label),
+                **binding,
+            )
         labels = {kind: label for kind, (label, _) in _SCHEMES.items()}
         forget_column = partial(links.put, Spec.fold_column, None)
         kind = widgets.select(Spec.fold_by, "Divide the rows", labels, after=forget_column)
@@ -97,7 +116,12 @@ def _fold_editor(analysis: Analysis) -> None:
                 widgets.number(Spec.fold_repeats, "Repeats")
                 widgets.number(Spec.fold_seed, "Fold seed")
         if kind is Scheme.SHUFFLED:
-            widgets.toggle(Spec.fold_copies, "Keep duplicated rows in one fold")
+            st.toggle(
+                "Keep duplicated rows in one fold",
+                **widgets.bind(Spec.fold_copies, plan.copies_together),
+            )
+        if ran is not None and ran < plan.count and (kind.random or kind is Scheme.TIME):
+            st.caption(f"There are rows, groups, times or events enough for {ran} folds only.")
 
 
 def _column_box(suited: list[str], kind: Scheme, plan: FoldPlan) -> None:

@@ -36,12 +36,12 @@ def first_entrants(path: Path, most: int) -> Indices:
 def find_entries(study: Study, features: Indices) -> Entries:
     """The events of at least these features.
 
-    Only the lasso's path is piecewise linear. For the elastic net, and for a lasso with too many
-    knots to follow, each change of sign between two points of the grid is narrowed down instead.
+    Only the path of a lasso on squared error is piecewise linear. For others, and for one with too
+    many knots to follow, each change of sign between two points of the grid is narrowed down.
     """
     path = study.path
     steps = min(MOST_KNOTS, MOST_KNOT_CELLS // path.coefs.shape[1])
-    if path.l1_ratio == 1 and np.count_nonzero(path.coefs.any(axis=0)) < steps:
+    if study.quadratic and path.l1_ratio == 1 and np.count_nonzero(path.coefs.any(axis=0)) < steps:
         problem, report = study.problem, progress.task("Following the exact path")
         knots = lars(
             problem.X,
@@ -64,7 +64,7 @@ def _same_selections(knots: Knots, path: Path) -> bool:
 
 def _bisected(study: Study, features: Indices) -> tuple[Event, ...]:
     grid = study.path.lams
-    features = features[study.problem.factors[features] > 0]
+    features = features[study.penalised[features]]
     signs = np.sign(study.path.std_coefs[:, features]).astype(int)
     changes = [
         (step, features[column], enters, sign)

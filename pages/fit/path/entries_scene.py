@@ -91,6 +91,8 @@ def _summary(study: Study, entries: Entries, shown: int, leavers: list[str]) -> 
     if not shown:
         return "No feature enters on this grid."
     text = "Knots found by bisection between the points of the grid."
+    if not study.quadratic:
+        text += " Only squared error gives the straight pieces that exact knots need."
     if entries.exact:
         text = f"{counted(len(entries.events), 'exact knot')}, found by LARS."
     if shown == TIMELINE_ROWS < np.count_nonzero(study.path.std_coefs.any(axis=0)):

@@ -1,15 +1,21 @@
 """The controls and text of /path."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from shrinklab.analysis.cache import cached
+from shrinklab.analysis.export.downloads import columns_csv, file_name, path_csv
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
 from shrinklab.figures.coefficients import MOST_ROWS
 from shrinklab.pages.fit.path.view import AXES, VIEWS, View, explained, first_entries, picture
 from shrinklab.ui import layout, links, state, widgets
+from shrinklab.ui.findings import show_leaks
 from shrinklab.ui.player import player
+from shrinklab.ui.tables import download
 
 
 def show() -> None:
@@ -18,9 +24,15 @@ def show() -> None:
     with layout.controls():
         widgets.segments(View.view, "View", VIEWS)
         _controls(view, analysis.study)
+    show_leaks(analysis.study)
     player(picture(view, analysis))
     if view.view == "entries" and analysis.spec.penalty is not Penalty.RIDGE:
         _knots(analysis.study)
+    download(
+        "Download the path",
+        file_name(analysis.study, "path.csv"),
+        partial(path_csv, analysis.study),
+    )
     layout.mathematics(__file__)
 
 
@@ -42,7 +54,7 @@ def _controls(view: View, study: Study) -> None:
 def _knots(study: Study) -> None:
     events = cached(first_entries, study).events
     with st.expander("The knots as a table", icon=":material/table:"):
-        table = {
+        table: dict[str, list[Any]] = {
             "λ": [event.lam for event in events],
             "Feature": [study.design.names[event.feature] for event in events],
             "As λ falls it": ["enters" if event.enters else "leaves" for event in events],
@@ -50,3 +62,4 @@ def _knots(study: Study) -> None:
         }
         formats = {"λ": st.column_config.NumberColumn(format="%.6g")}
         st.dataframe(table, hide_index=True, column_config=formats)
+        download("Download the knots", file_name(study, "knots.csv"), partial(columns_csv, table))

@@ -53,7 +53,7 @@ def explained(view: View, study: Study) -> str:
 
 
 def first_entries(study: Study) -> Entries:
-    unpenalised = int(np.count_nonzero(study.problem.factors == 0))
+    unpenalised = int(np.count_nonzero(~study.penalised))
     return find_entries(study, first_entrants(study.path, TIMELINE_ROWS + unpenalised))
 
 

@@ -90,6 +90,12 @@ def _waterfall(study: Study, account: Account, names: list[str], colour: str) ->
     """From the correlation with the target, step by step, to that with the residual."""
     left, threshold = account.left[::-1], account.threshold[::-1]
     steps, labels = _shares(account.taken[::-1], [names[j] for j in account.others])
+    if not study.quadratic:
+        rest = account.rest[::-1]
+        steps = np.c_[steps, rest]
+        for row, step in zip(labels, rest, strict=True):
+            row += [""] * (steps.shape[1] - 1 - len(row))
+            row.append(_share("The loss's bend", step) * (abs(step) > 1e-4 * account.signal))
     ends = account.signal - np.cumsum(steps, axis=1)
     rows, last = 1.0 + np.arange(steps.shape[1]), steps.shape[1] + 1
     low, high = span(ends, account.signal, 0, left, -0.1 * account.signal)
@@ -129,12 +135,13 @@ def _shares(taken: Floats, names: list[str]) -> tuple[Floats, list[list[str]]]:
         for frame in np.flatnonzero(np.count_nonzero(taken, axis=1) > NAMED_TAKERS):
             takers[frame].append("The rest")
     return steps, [
-        [
-            f"{name} {'takes' if step > 0 else 'adds'} {number(abs(step))}"
-            for name, step in zip(named, row, strict=False)
-        ]
+        [_share(name, step) for name, step in zip(named, row, strict=False)]
         for named, row in zip(takers, steps, strict=True)
     ]
+
+
+def _share(name: str, step: float) -> str:
+    return f"{name} {'takes' if step > 0 else 'adds'} {number(abs(step))}"
 
 
 def _readout(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shrinklab.analysis.model import null_linear
 from shrinklab.analysis.study import Study
 from shrinklab.solvers import Path
 from shrinklab.solvers.arrays import Floats, Indices
@@ -11,7 +12,7 @@ from shrinklab.solvers.arrays import Floats, Indices
 
 @dataclass(frozen=True)
 class Account:
-    """On the working scale, one row a λ: `left = signal − taken.sum(axis=1)`.
+    """On the working scale, one row a λ: `left = signal − taken.sum(axis=1) − rest`.
 
     The coefficient is 0 exactly where |left| ≤ threshold. Signs are turned so that `signal` ≥ 0.
     """
@@ -21,16 +22,70 @@ class Account:
     taken: Floats  # (xⱼᵀxₖ/n)·βₖ for each of them
     left: Floats  # xⱼᵀr/n, where r is what the others leave of y
     threshold: Floats
+    rest: Floats  # 0 for squared error; otherwise what the loss's changing curvature adds
 
 
 def account_for(study: Study, path: Path, feature: int) -> Account:
+    others = np.setdiff1d(np.flatnonzero(path.std_coefs.any(axis=0)), [feature])
+    shares = _of_squared_error if study.quadratic else _of_any_loss
+    signal, taken, left = shares(study, path, feature, others)
+    sign, threshold = (
+        np.copysign(1, signal),
+        path.lams * path.l1_ratio * study.problem.factors[feature],
+    )
+    rest = sign * (signal - taken.sum(axis=1) - left)
+    return Account(abs(signal), others, sign * taken, sign * left, threshold, rest)
+
+
+def _of_squared_error(
+    study: Study, path: Path, feature: int, others: Indices
+) -> tuple[float, Floats, Floats]:
     problem = study.problem
     column = problem.X[:, feature] / len(problem.y)
-    signal = float(column @ problem.y)
-    others = np.setdiff1d(np.flatnonzero(path.std_coefs.any(axis=0)), [feature])
-    taken = np.copysign(1, signal) * (column @ problem.X)[others] * path.std_coefs[:, others]
-    threshold = path.lams * path.l1_ratio * problem.factors[feature]
-    return Account(abs(signal), others, taken, abs(signal) - taken.sum(axis=1), threshold)
+    signal, taken = (
+        float(column @ problem.y),
+        (column @ problem.X)[others] * path.std_coefs[:, others],
+    )
+    return signal, taken, signal - taken.sum(axis=1)
+
+
+def _of_any_loss(
+    study: Study, path: Path, feature: int, others: Indices
+) -> tuple[float, Floats, Floats]:
+    """What is left is exact: the loss's slope, with the feature's own part put back.
+
+    The shares weigh each row by its curvature, half way between the empty model and this one.
+    """
+    design, family, weights = study.design, study.family, _shares_of_rows(study)
+    Z = _working_columns(study, np.r_[feature, others])
+    x, empty = Z[:, 0], _at_empty_model(study)
+    taken, left = [], []
+    for linear, coef in zip(
+        path.linear_predictor(design.X, design.offset).T, path.std_coefs, strict=True
+    ):
+        at = design.y, linear, design.weights
+        curvature = weights * (family.curvature(*at) + family.curvature(*empty)) / 2
+        products = (curvature * (x - study.spec.intercept * (curvature @ x) / curvature.sum())) @ Z
+        taken.append(products[1:] * coef[others])
+        left.append(x @ (weights * family.residuals(*at)) + products[0] * coef[feature])
+    return float(x @ (weights * family.residuals(*empty))), np.array(taken), np.array(left)
+
+
+def _shares_of_rows(study: Study) -> Floats:
+    weights = np.ones(len(study.design.y)) if study.design.weights is None else study.design.weights
+    return weights / weights.sum()
+
+
+def _working_columns(study: Study, features: Indices) -> Floats:
+    X, scaling = study.design.X[:, features], study.path.scaling
+    filled = np.where(np.isnan(X), scaling.x_fill[features], X)
+    return np.asarray((filled - scaling.x_mean[features]) / scaling.x_scale[features])
+
+
+def _at_empty_model(study: Study) -> tuple[Floats, Floats, Floats | None]:
+    design = study.design
+    linear = np.full(len(design.y), null_linear(study, design) * study.spec.intercept)
+    return design.y, linear + (0.0 if design.offset is None else design.offset), design.weights
 
 
 def puzzling_feature(study: Study) -> int:

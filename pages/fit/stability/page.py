@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from shrinklab.analysis.export.downloads import csv_bytes
+from shrinklab.analysis.export.downloads import csv_bytes, file_name
 from shrinklab.analysis.study import Study
 from shrinklab.pages.fit.stability.frequencies import Frequencies
 from shrinklab.pages.fit.stability.view import UNITS, View, frequencies, picture, selecting
 from shrinklab.ui import layout, links, state, widgets
+from shrinklab.ui.findings import show_leaks
 from shrinklab.ui.player import player
 from shrinklab.ui.tables import download, table_size
 
@@ -50,6 +51,7 @@ def show() -> None:
             on_click=links.put,
             args=(shown.cursor, found.controlled_lam(study.penalty, view.threshold)),
         )
+    show_leaks(analysis.study)
     player(shown)
     with st.expander("The frequencies as a table", icon=":material/table:"):
         _table(study, found, shown.frame, view.by == "group")
@@ -70,6 +72,10 @@ def _table(study: Study, found: Frequencies, row: int, by_group: bool) -> None:
     formats = dict.fromkeys(columns, st.column_config.NumberColumn(format="percent"))
     st.dataframe({"Features": names, **columns}, column_config=formats, **table_size(len(names)))
     rows = [*zip(names, *columns.values(), strict=True)]
-    download("Frequencies", "frequencies.csv", partial(csv_bytes, ["Features", *columns], rows))
+    download(
+        "Download the frequencies",
+        file_name(study, "frequencies.csv"),
+        partial(csv_bytes, ["Features", *columns], rows),
+    )
     if len(units) < len(both):
         st.caption(f"The {len(units):,} most frequent of {len(both):,}.")

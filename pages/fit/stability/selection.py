@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shrinklab.analysis import progress
+from shrinklab.analysis import costs, progress
+from shrinklab.analysis.admission import admitted
 from shrinklab.analysis.penalties import DEFAULT_MIX, Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.analysis.validation.folds import Scheme, make_folds
@@ -62,11 +63,16 @@ class Selections:
 
 
 def half_sample(study: Study, seed: int, index: int) -> Indices:
-    """Halves 2k and 2k + 1 share a shuffle. Rows that the folds keep together stay together."""
-    plan, rows = study.spec.fold_plan, len(study.design.y)
+    """Halves 2k and 2k + 1 share a shuffle, and the events. Groups and copies stay together."""
+    plan, rows = study.plan, len(study.design.y)
     rng = np.random.default_rng([seed, index // 2])
-    if plan.scheme is Scheme.GROUP or plan.copies_together:
-        halving = replace(plan, count=2, seed=int(rng.integers(2**31)))
+    if (
+        plan.scheme is Scheme.GROUP
+        or plan.copies_together
+        or study.family.strata(study.design.y) is not None
+    ):
+        scheme = Scheme.GROUP if plan.scheme is Scheme.GROUP else Scheme.SHUFFLED
+        halving = replace(plan, scheme=scheme, count=2, seed=int(rng.integers(2**31)))
         sides = np.asarray(make_folds(halving, study.table, study.design))
     else:
         sides = rng.permutation(rows) // (rows // 2)
@@ -90,7 +96,10 @@ def select(
 
     report = progress.task(f"Refitting on {resampling.count} half-samples")
     job = Job(report, thread_count(None), heavy=study.design.X.size > THREADED_CELLS)
-    halves = job.run([partial(refit, index) for index in range(resampling.count)], until=1.0)
+    with admitted(
+        "Stability selection", costs.stability(study.size, resampling.count, resampling.mix)
+    ):
+        halves = job.run([partial(refit, index) for index in range(resampling.count)], until=1.0)
     return tuple(
         Selections(penalty, l1s, picks)
         for penalty, picks in zip(PENALTIES, zip(*halves, strict=True), strict=True)
@@ -99,8 +108,8 @@ def select(
 
 def _picks(study: Study, half: Design, l1s: Floats, l1_ratio: float) -> _Picks:
     selected, converged = np.zeros((len(l1s), half.X.shape[1]), bool), np.ones(len(l1s), bool)
-    if np.ptp(half.y) > 0:
-        options: dict[str, Any] = study.options | {"weights": half.weights}
+    if not study.family.is_constant(half.y, half.weights):
+        options = study.options_for(half)
         path = fit_path(half.X, half.y, l1_ratio, lams=l1s / l1_ratio, **options)
         selected, converged = path.std_coefs != 0, path.converged
     penalised = half.penalty_factors is None or half.penalty_factors > 0

@@ -1,0 +1,1 @@
+"""Pictures of a finished model: its coefficients, its scores and its predictions."""

@@ -1,0 +1,184 @@
+"""The controls and text of /model."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from shrinklab.analysis.cache import cached as cached
+from shrinklab.analysis.cases import Case as Case
+from shrinklab.analysis.cases import Edits as Edits
+from shrinklab.analysis.cases import case_in as case_in
+from shrinklab.analysis.cases import edited as edited
+from shrinklab.analysis.cases import usual_case as usual_case
+from shrinklab.analysis.export import downloads
+from shrinklab.analysis.keys import Choice as Choice
+from shrinklab.analysis.keys import Flag as Flag
+from shrinklab.analysis.keys import JsonKey as JsonKey
+from shrinklab.analysis.keys import Name as Name
+from shrinklab.analysis.keys import Number as Number
+from shrinklab.analysis.keys import Position as Position
+from shrinklab.analysis.model import COLUMNS as COLUMNS
+from shrinklab.analysis.model import Model as Model
+from shrinklab.analysis.model import cell_text as cell_text
+from shrinklab.analysis.model import linear_predictor as linear_predictor
+from shrinklab.analysis.predictor import Predictor
+from shrinklab.analysis.result import Result
+from shrinklab.analysis.source import UPLOAD as UPLOAD
+from shrinklab.analysis.source import Source as Source
+from shrinklab.analysis.spec import Spec
+from shrinklab.analysis.study import Analysis as Analysis
+from shrinklab.analysis.study import Study as Study
+from shrinklab.analysis.terms import capitalised as capitalised
+from shrinklab.datasets import DataError as DataError
+from shrinklab.datasets import Floats as Floats
+from shrinklab.datasets import Indices as Indices
+from shrinklab.datasets import categorise as categorise
+from shrinklab.datasets.outcome import OutcomeKind as OutcomeKind
+from shrinklab.datasets.wording import counted as counted
+from shrinklab.datasets.wording import listed as listed
+from shrinklab.datasets.wording import named as named
+from shrinklab.datasets.wording import number as number
+from shrinklab.datasets.wording import quoted as quoted
+from shrinklab.datasets.wording import shorten
+from shrinklab.figures.axes import Axis as Axis
+from shrinklab.figures.axes import span as span
+from shrinklab.figures.frames import Frames as Frames
+from shrinklab.figures.frames import joined as joined
+from shrinklab.figures.lam import caveat as caveat
+from shrinklab.figures.lam import lam_scrubber as lam_scrubber
+from shrinklab.figures.model.case import case_picture as case_picture
+from shrinklab.figures.model.case import has_nomogram
+from shrinklab.figures.model.case import nomogram_scene as nomogram_scene
+from shrinklab.figures.model.case import sum_scene as sum_scene
+from shrinklab.figures.model.parts import round_axis as round_axis
+from shrinklab.figures.model.performance import comparison
+from shrinklab.figures.panel import Panel as Panel
+from shrinklab.figures.scene import Scene as Scene
+from shrinklab.figures.view import PageView as PageView
+from shrinklab.figures.view import Picture as Picture
+from shrinklab.figures.words import bold as bold
+from shrinklab.figures.words import listing as listing
+from shrinklab.figures.words import sentence as sentence
+from shrinklab.pages.fit.model.page.coefficients import coefficient_table
+from shrinklab.pages.fit.model.page.exports import exports
+from shrinklab.pages.fit.model.page.hold_out import hold_out_control
+from shrinklab.pages.fit.model.page.pins import compare, pin_button
+from shrinklab.pages.fit.model.page.transforms import transform_control
+from shrinklab.pages.fit.model.view import (
+    VIEWS,
+    View,
+    current_case,
+    effect_column,
+    picture,
+)
+from shrinklab.pages.fit.model.view import predictor_columns as predictor_columns
+from shrinklab.ui import layout, links, state, widgets
+from shrinklab.ui.case import show_case
+from shrinklab.ui.findings import show_diagnosis, show_leaks
+from shrinklab.ui.new_rows import new_rows
+from shrinklab.ui.player import player
+from shrinklab.ui.tables import download as download
+from shrinklab.ui.tables import name_width as name_width
+from shrinklab.ui.tables import show_notes as show_notes
+from shrinklab.ui.tables import table_size as table_size
+from shrinklab.ui.text import plain
+
+
+def show() -> None:
+    # The controls come first: a hold-out or a log that allows no fit must still be there to undo.
+    top = st.container()
+    with layout.controls().container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        widgets.segments(View.show, "Show", VIEWS, label_visibility="collapsed")
+        hold_out_control()
+        transform_control()
+        pin_button()
+    view, result = links.read(View), Result(state.current_analysis())
+    model = result.model
+    with top:
+        layout.heading("Model", plain(f"{model.summary} {model.trained_on}"))
+        if not model.fit.converged:
+            st.warning("Not certified: the solver stopped short of the optimum at this λ.")
+    show_leaks(model.study)
+    _PARTS[view.show](view, result)
+
+
+def _coefficients(view: View, result: Result) -> None:
+    numbers, beside = st.columns([1.15, 1] if result.study.terms.ratio else [1, 1.2])
+    with numbers:
+        coefficient_table(result.model)
+    with beside:
+        player(picture(view, result.analysis))
+    show_diagnosis(result)
+
+
+def _scores(view: View, result: Result) -> None:
+    player(picture(view, result.analysis))
+    if not (result.study.quadratic or isinstance(result.honest, str)):
+        player(comparison(result), name="comparison")
+
+
+def _effect(view: View, result: Result) -> None:
+    columns = list(dict.fromkeys(feature.column for feature in result.model.design.features))
+    with layout.controls("effect"):
+        widgets.column(
+            View.column,
+            "Column",
+            columns,
+            effect_column(view, result.model),
+            label_visibility="collapsed",
+        )
+    player(picture(view, result.analysis))
+
+
+def _row(view: View, result: Result) -> None:
+    predictor, rows = result.predictor, result.study.table.n_rows
+    with layout.controls("row"):
+        binding = widgets.bind(
+            View.row, view.row if 0 < view.row <= rows else None, partial(links.put, View.case, {})
+        )
+        st.number_input(
+            "Start from row",
+            1,
+            rows,
+            None,
+            placeholder="Start from row…",
+            label_visibility="collapsed",
+            **binding,
+        )
+        if predictor.horizon is not None:
+            _horizon(predictor)
+        if has_nomogram(predictor):
+            widgets.toggle(View.nomogram, "Nomogram")
+        if view.case:
+            st.button("Undo the edits", on_click=links.put, args=(View.case, {}))
+    show_case(
+        predictor, current_case(view, result), View.case, partial(picture, view, result.analysis)
+    )
+
+
+def _predict(view: View, result: Result) -> None:
+    if result.predictor.horizon is not None:
+        with layout.controls("horizon"):
+            _horizon(result.predictor)
+    new_rows(result.predictor, downloads.file_name(result.study, "predictions.csv"))
+
+
+def _horizon(predictor: Predictor) -> None:
+    st.markdown(plain(f"Survival at {shorten(predictor.outcome.time or '')} ="), width="content")
+    last = float(state.current_analysis().study.design.y[:, 0].max())
+    binding = widgets.bind(Spec.horizon, predictor.horizon)
+    st.number_input(
+        "Horizon", 0.0, last, step=1.0, format="%g", label_visibility="collapsed", **binding
+    )
+
+
+_PARTS: dict[str, Callable[[View, Result], None]] = {
+    "coefficients": _coefficients,
+    "scores": _scores,
+    "effect": _effect,
+    "row": _row,
+    "compare": compare,
+    "predict": _predict,
+    "export": lambda _view, result: exports(result),
+}
