@@ -54,7 +54,8 @@ class Loss(ABC):
 
     def __init__(self, y: Floats, weights: Floats) -> None:
         """The rows come in the family's `order`, and their weights are positive."""
-        self.y, self.weights = y, weights / weights.sum()
+        self.y: Floats = y
+        self.weights: Floats = weights / weights.sum()
 
     @abstractmethod
     def deviances(self, etas: Floats) -> Floats:
@@ -155,11 +156,11 @@ class Family(ABC):
         return residuals
 
     def curvature(self, y: ArrayLike, eta: ArrayLike, weights: ArrayLike | None = None) -> Floats:
-        """The loss's curvature in each row, not multiplied by its weight; 0 where that is 0."""
+        """Each row's second derivative (for Cox, its expected events), scaled as `residuals`."""
         loss, rows, predictor = self.loss_on(y, eta, weights)
-        curvature = np.zeros(len(np.asarray(y)))
-        curvature[rows] = loss.curvatures(predictor) / loss.weights
-        return curvature
+        curvatures = np.zeros(len(np.asarray(y)))
+        curvatures[rows] = loss.curvatures(predictor) / loss.weights
+        return curvatures
 
     def loss_on(
         self, y: ArrayLike, eta: ArrayLike, weights: ArrayLike | None

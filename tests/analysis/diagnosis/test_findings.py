@@ -1,4 +1,4 @@
-"""Leaks in every kind of outcome, rows that a fit hangs on, logs, and answers that are not unique."""
+"""Leaks in every outcome, rows that a fit hangs on, logs, and answers that are not unique."""
 
 import numpy as np
 import pandas as pd

@@ -25,8 +25,9 @@ from tests.studies import builtin_study, family_study, result_of
 
 FAMILIES = ["binomial", "poisson", "cox"]
 VIEWS = """path?against=dof path?view=entries path?view=why cross-validation?each_fold=1
-cross-validation?view=mix cross-validation?view=criteria stability?halves=20 model?lam=0 model?show=scores
-model?show=effect model?show=row&row=3&nomogram=1 model?show=compare model?show=predict model?show=export"""
+cross-validation?view=mix cross-validation?view=criteria stability?halves=20 model?lam=0
+model?show=scores model?show=effect model?show=row&row=3&nomogram=1 model?show=compare
+model?show=predict model?show=export"""
 SQUARED_ERROR = re.compile(r"R²|RMSE|squared error|least squares", re.IGNORECASE)
 
 
