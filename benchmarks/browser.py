@@ -9,17 +9,20 @@ from typing import Any
 from tests.browser.driver import Visitor, chromium, serve
 
 PAGES = {
+    "overfitting": "Learn",
+    "bias-variance": "Learn",
+    "choosing-lambda": "Learn",
     "norms": "Learn",
     "geometry": "Learn",
     "soft-threshold": "Learn",
     "descent": "Learn",
     "grouping": "Learn",
+    "classification": "Learn",
     "data": "Fit",
     "path": "Fit",
     "cross-validation": "Fit",
     "stability": "Fit",
     "model": "Fit",
-    "bias-variance": "Lab",
     "pitfalls": "Lab",
     "solvers": "Lab",
 }

@@ -9,12 +9,12 @@ from functools import partial
 
 from shrinklab.datasets import Simulation
 from shrinklab.figures.scene import Scene
-from shrinklab.pages.lab.bias_variance.regime_scenes import density_scene, width_scene
-from shrinklab.pages.lab.bias_variance.tradeoff_scenes import tradeoff_scene
 from shrinklab.pages.lab.pitfalls.catalogue import PITFALLS
 from shrinklab.pages.lab.solvers.ladder import time_ladder
 from shrinklab.pages.lab.solvers.race_scene import race_scene
 from shrinklab.pages.lab.solvers.stopwatch import timed
+from shrinklab.pages.learn.bias_variance.regime_scenes import density_scene, width_scene
+from shrinklab.pages.learn.bias_variance.tradeoff_scenes import tradeoff_scene
 
 Build = Callable[[], tuple[Scene, float]]
 

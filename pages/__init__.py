@@ -18,24 +18,35 @@ class Page:
     def address(self) -> str:
         return self.folder.rpartition("/")[2].replace("_", "-")
 
+    @property
+    def name(self) -> str:
+        """The title without its number."""
+        return self.title.rpartition(". ")[2]
+
     def module(self, name: str) -> ModuleType:
-        """`view` holds the page's `View` and `picture`; `page` holds `show`."""
+        """`view` holds the page's `View` and `picture`; `page` holds `show`.
+
+        A lesson's `guide` holds its `STEPS`.
+        """
         return import_module(f"{__name__}.{self.folder.replace('/', '.')}.{name}")
 
 
 PAGES = [
     Page("home", "Home"),
-    Page("learn/norms", "1. Norms and priors"),
-    Page("learn/geometry", "2. Geometry"),
-    Page("learn/soft_threshold", "3. Soft threshold"),
-    Page("learn/descent", "4. Coordinate descent"),
-    Page("learn/grouping", "5. Grouping"),
+    Page("learn/overfitting", "1. Overfitting"),
+    Page("learn/bias_variance", "2. Bias and variance"),
+    Page("learn/choosing_lambda", "3. Choosing λ"),
+    Page("learn/norms", "4. Norms and priors"),
+    Page("learn/geometry", "5. Geometry"),
+    Page("learn/soft_threshold", "6. Soft threshold"),
+    Page("learn/descent", "7. Coordinate descent"),
+    Page("learn/grouping", "8. Grouping"),
+    Page("learn/classification", "9. Classification"),
     Page("fit/data", "1. Data"),
     Page("fit/path", "2. Coefficient path"),
     Page("fit/cross_validation", "3. Cross-validation"),
     Page("fit/stability", "4. Stability"),
     Page("fit/model", "5. Model"),
-    Page("lab/bias_variance", "Bias and variance"),
     Page("lab/pitfalls", "Pitfalls"),
     Page("lab/solvers", "Solvers"),
 ]

@@ -15,6 +15,8 @@ from shrinklab.solvers.arrays import Flags, Floats
 Stops = tuple[float, ...]
 
 SOURCES = {"example": "Example", "data": "My data"}
+_CLOSE = [0.97, 0.98, 0.99, 0.995, 0.999]
+CORRELATIONS = [*(-c for c in _CLOSE[::-1]), *(k / 20 for k in range(-19, 20)), *_CLOSE]
 
 
 def stops(grid: ArrayLike, current: float, most: int = 125) -> Stops:

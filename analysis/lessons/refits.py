@@ -89,8 +89,8 @@ class Tradeoff:
         return int(np.argmin(self.error))
 
 
-def tradeoff(simulation: Simulation, l1_ratio: float) -> Tradeoff:
-    samples = draw_samples(simulation, SAMPLES)
+def tradeoff(simulation: Simulation, l1_ratio: float, count: int = SAMPLES) -> Tradeoff:
+    samples = draw_samples(simulation, count)
     lams = shared_grid(samples, l1_ratio, LAMS)
     coefs, converged = refit(samples, l1_ratio, np.r_[lams, 0], progress.task("Refitting"))
     penalised = coefs[:, -2::-1]

@@ -1,4 +1,4 @@
-"""Marks and phrases that the laboratory's scenes share."""
+"""Marks and phrases that the lessons and the laboratory share."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from shrinklab.figures.panel import Panel
 
 # Labels stacked from the bottom of a panel to its top would number this many.
 _LABEL_ROWS = 15
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def name_curves(panel: Panel, x: float, curves: Sequence[tuple[str, float, str]]) -> None:
@@ -52,3 +53,18 @@ def compared(value: float, reference: float) -> str:
     if ratio >= 2:
         return f"{number(ratio, 2)} times"
     return f"{percent(abs(ratio - 1))} {'above' if ratio > 1 else 'below'}"
+
+
+def raised(exponent: int) -> str:
+    return str(exponent).translate(_RAISED)
+
+
+def power_ticks(low: float, high: float, every: int) -> list[tuple[float, str]]:
+    """Ticks at the powers of ten whose exponents are multiples of `every`."""
+    exponents = range(int(np.ceil(np.log10(low))), int(np.log10(high) // 1) + 1)
+    return [(10.0**k, f"10{raised(k)}" if k else "1") for k in exponents if k % every == 0]
+
+
+def fewer_samples(count: int, usual: int) -> str:
+    """What a readout starts with when a held slider leaves no time for all the samples."""
+    return f"From the first {count} samples: " if count < usual else ""

@@ -3,10 +3,9 @@
 from tests.browser.files import HITTERS, csv_of
 
 
-def test_the_app_opens_on_a_finished_picture_of_the_diabetes_data(visitor):
-    visitor.open()
-    assert "of 10 features" in visitor.readout
-    assert "BMI" in visitor.player.inner_text()
+def test_the_app_opens_on_a_curve_that_is_tamed(visitor):
+    visitor.open().player.get_by_text("With a penalty of λ = 0.015").wait_for()
+    assert visitor.settle().query == {}
 
 
 def test_upload_choose_and_watch_it_fit(visitor):
@@ -20,7 +19,7 @@ def test_upload_choose_and_watch_it_fit(visitor):
     assert visitor.player.locator(".sl-value").inner_text() == lam
     assert visitor.query["penalty"] == "elastic-net"
 
-    visitor.go("Learn", "Coordinate descent")
+    visitor.go("Learn", "Coordinate descent").click("Explore freely").pick("My data")
     assert "CRBI" in visitor.player.inner_text()
     start = visitor.scrub(0).marks
     assert visitor.play().frame > 0

@@ -17,8 +17,8 @@ def test_distances_balls_and_priors(visitor):
     assert "7 from A by the streets and 5 in a straight line" in visitor.readout
     visitor.drag("b", -60, 0)
     assert "the crow is at B" in visitor.readout and "B is 7" not in visitor.readout
-    visitor.click("Spikes below q = 1").player.locator("input[type=range]").press("End")
-    assert visitor.settle().query == {"view": "ball", "q": "inf"}
+    visitor.click("Spikes below q = 1").player.locator(".sl-scrubber input").press("End")
+    assert visitor.settle().query == {"view": "ball", "q": "inf", "guide": "0"}
     assert "square" in visitor.readout
     visitor.click("A zero mode, a non-zero mean")
     assert "the mode is exactly 0, but" in visitor.readout

@@ -19,21 +19,21 @@ def test_an_example_has_no_controls_for_data_or_the_models_lam():
 
 def test_a_lesson_starts_from_the_model_and_never_changes_it():
     app = App("/path?penalty=ridge&lam=3&data=hitters")
-    assert app.open("/geometry").query == {"penalty": "ridge"}
+    assert app.open("/pitfalls").query == {"penalty": "ridge"}
     assert app.choose("Penalty", "lasso").query == {}
     assert app.open("/geometry?on=data&data=hitters&lam=1se").query["lam"] == "1se"
     assert app.open("/path").query == {"penalty": "ridge", "lam": "3", "data": "hitters"}
 
 
 def test_other_data_reset_lam_in_the_model_and_in_the_lesson():
-    app = App("/path?lam=3").open("/geometry?on=data&lam=5").choose("Data", "hitters")
+    app = App("/path?lam=3").open("/soft-threshold?on=data&lam=5").choose("Data", "hitters")
     assert app.query == {"on": "data", "data": "hitters"}
     assert app.open("/path").query == {"data": "hitters"}
 
 
 def test_a_link_to_an_example_neither_names_nor_needs_an_upload():
     app = App("/path").upload("mine.csv", FILE)
-    assert app.open("/bias-variance").query == {}
+    assert app.open("/pitfalls").query == {}
     assert app.open("/path").query["data"] == "upload"
     old = App("/geometry?data=upload&file=0123456789ab&target=Salary&penalty=ridge")
     assert old.shown and old.query == {"penalty": "ridge"}

@@ -26,12 +26,13 @@ LAM = 0.05
 TOLERANCE = 1e-7
 BUDGET = 5.0  # seconds
 RECOMPUTED, SINGLE, OWN = "Recomputed residual", "float32, fixed sweeps", "Shrinklab"
+NAMES = RECOMPUTED, "Updated residual", "Column-major", "numba", SINGLE, OWN, "scikit-learn"
 _MOST_SWEEPS = 1000
 
 
 @dataclass(frozen=True)
 class Ladder:
-    """One entry a value of p for each rung; NaN where it was out of time."""
+    """One entry a value of p for each implementation; NaN where it was out of time."""
 
     features: Indices
     fixed_sweeps: int
@@ -50,19 +51,19 @@ def _in_precision(dtype: type, tolerance: float, sweeps: int, X: Floats, y: Floa
 def solvers(fixed_sweeps: int) -> dict[str, Solver]:
     """Each is given row-major doubles, and pays for any copy that it makes."""
     rule = LAM, 0.0, TOLERANCE, _MOST_SWEEPS
-    ladder: dict[str, Solver] = {
-        RECOMPUTED: lambda X, y: implementations.recomputing(X, y, *rule),
-        "Updated residual": lambda X, y: implementations.updating(X, y, *rule),
-        "Column-major": lambda X, y: implementations.updating(np.asfortranarray(X), y, *rule),
-        "numba": partial(_in_precision, np.float64, TOLERANCE, _MOST_SWEEPS),
-        SINGLE: partial(_in_precision, np.float32, 0.0, fixed_sweeps),
-        OWN: lambda X, y: fit(X, y, LAM, standardize=False, intercept=False).coef,
-    }
+    ladder: list[Solver] = [
+        lambda X, y: implementations.recomputing(X, y, *rule),
+        lambda X, y: implementations.updating(X, y, *rule),
+        lambda X, y: implementations.updating(np.asfortranarray(X), y, *rule),
+        partial(_in_precision, np.float64, TOLERANCE, _MOST_SWEEPS),
+        partial(_in_precision, np.float32, 0.0, fixed_sweeps),
+        lambda X, y: fit(X, y, LAM, standardize=False, intercept=False).coef,
+    ]
     if find_spec("sklearn"):
         from sklearn.linear_model import Lasso  # takes over a second
 
-        ladder["scikit-learn"] = lambda X, y: Lasso(LAM, fit_intercept=False).fit(X, y).coef_
-    return ladder
+        ladder.append(lambda X, y: Lasso(LAM, fit_intercept=False).fit(X, y).coef_)
+    return dict(zip(NAMES, ladder, strict=False))
 
 
 def _sample(p: int) -> tuple[Floats, Floats]:
@@ -81,7 +82,7 @@ def _warm_up(ladder: dict[str, Solver], report: Callable[[float], None]) -> None
 
 @on_one_thread()
 def time_ladder(fixed_sweeps: int, budget: float = BUDGET) -> Ladder:
-    """Every rung solves the smallest problem. One that would overrun its share then drops out."""
+    """All solve the smallest problem. One that would overrun its share then drops out."""
     preparing = progress.task("Loading and compiling, which is not timed")
     preparing(0.0)
     ladder = solvers(fixed_sweeps)
@@ -93,7 +94,7 @@ def time_ladder(fixed_sweeps: int, budget: float = BUDGET) -> Ladder:
     deadline = perf_counter() + budget
 
     def has_time(name: str, i: int) -> bool:
-        """No rung's time grows much faster than p². After a NaN the answer stays no."""
+        """No time grows much faster than p². After a NaN the answer stays no."""
         expected = seconds[name][i - 1] * (FEATURES[i] / FEATURES[i - 1]) ** 2
         return i == 0 or bool(expected < min(budget / 4, deadline - perf_counter()))
 

@@ -1,4 +1,4 @@
-"""The ladder's timings: how they grow with p, and the rungs side by side at one p."""
+"""The ladder's timings: how they grow with p, and the implementations side by side at one p."""
 
 import numpy as np
 from markupsafe import Markup
@@ -26,24 +26,27 @@ _STYLES: tuple[tuple[str, Dash], ...] = (
 
 
 def ladder_scene(ladder: Ladder) -> tuple[Scene, float]:
-    """It opens at the largest p that every rung reached."""
+    """It opens at the largest p that every implementation reached."""
     features, times = ladder.features, np.array([*ladder.seconds.values()])
     bounds = float(np.nanmin(times)), float(np.nanmax(times))
     scene = Scene(
         "The implementation ladder",
-        [_rungs(ladder, *bounds), _growth(ladder, *bounds)],
+        [_at_one_size(ladder, *bounds), _growth(ladder, *bounds)],
         Frames([_readout(ladder, i) for i in range(len(features))]),
         Scrubber("Features", features, [f"p = {p:,}" for p in features], 1.5),
-        note=f"The lasso at λ = {LAM} on {PROBLEM.n:,} simulated rows, timed on this server. "
+        note=f"The lasso at λ = {LAM} on {PROBLEM.n:,} simulated rows. These times were taken "
+        "at one moment on one server, and the link carries them. "
         "“Off by” is the relative distance from the optimum.",
     )
     return scene, float(features[~np.isnan(times).any(axis=0)][-1])
 
 
-def _rungs(ladder: Ladder, low: float, high: float) -> Panel:
+def _at_one_size(ladder: Ladder, low: float, high: float) -> Panel:
     ticks = [(float(row), f"{row + 1}. {name}") for row, name in enumerate(ladder.seconds)]
     rows, start = Axis("", (len(ticks) - 0.5, -0.6), ticks=ticks, grid=False), low / 2
-    panel = Panel(time_axis(start, 3 * high, high), rows, title="Each rung at this p", width=1.15)
+    panel = Panel(
+        time_axis(start, 3 * high, high), rows, title="Each implementation at this p", width=1.15
+    )
     for row, (name, (colour, _)) in enumerate(zip(ladder.seconds, _STYLES, strict=False)):
         seconds = ladder.seconds[name]
         panel.line(Frames(np.c_[np.full(len(seconds), start), seconds]), row, colour, width=5)

@@ -6,10 +6,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shrinklab.analysis.penalties import Penalty
-from shrinklab.analysis.spec import Spec
-from shrinklab.figures.view import Picture
+from shrinklab.pages.course import page as course
+from shrinklab.pages.course.steps import Experiment
 from shrinklab.pages.lab.solvers.ladder import BUDGET, time_ladder
-from shrinklab.pages.lab.solvers.ladder_scene import ladder_scene
+from shrinklab.pages.lab.solvers.ladder_key import encoded
 from shrinklab.pages.lab.solvers.view import VIEWS, View, picture
 from shrinklab.ui import layout, links, state, widgets
 from shrinklab.ui.player import player
@@ -19,7 +19,7 @@ LEADS = {
     "ladder": "One algorithm can be many times faster or slower, by how it is written.",
 }
 IMPLEMENTATIONS = """
-| Rung | What changes | Work in a sweep |
+| Implementation | What changes | Work in a sweep |
 |---|---|---|
 | 1. Recomputed residual | Plain numpy, with a whole $y - X\\beta$ for every update | $np^2$ |
 | 2. Updated residual | Keep the residual, and correct it for the one column that moved | $np$ |
@@ -29,16 +29,34 @@ IMPLEMENTATIONS = """
 | 6. Shrinklab | Solve for the selected features exactly, then certify the answer | |
 | 7. scikit-learn | `Lasso` at its default tolerance, where it is installed | |
 """
-EXPERIMENTS: widgets.Experiments = {
-    "Uncorrelated": {View.corr: 0.0},
-    "Nearly collinear": {View.corr: 0.99, View.strength: 0.01},
-    "More features than rows": {View.n: 50, View.p: 200, View.strength: 0.01},
-    "Ridge’s closed form": {Spec.penalty: Penalty.RIDGE},
-}
+EXPERIMENTS = [
+    Experiment(
+        "Uncorrelated",
+        "With unrelated features, coordinate descent finishes within about twenty sweeps.",
+        View(corr=0.0),
+    ),
+    Experiment(
+        "Nearly collinear",
+        "Every iterative method slows to a crawl, while the exact ones hardly notice.",
+        View(corr=0.99, strength=0.01),
+    ),
+    Experiment(
+        "More features than rows",
+        "Most coefficients belong at exactly 0. Subgradient descent lands none of them there.",
+        View(n=50, p=200, strength=0.01),
+    ),
+    Experiment(
+        "Ridge’s closed form",
+        "Ridge needs no iteration: one linear system, the diamond at the bottom, solves it.",
+        View(),
+        Penalty.RIDGE,
+    ),
+]
 
 
 def show() -> None:
     view = links.read(View)
+    course.style()
     layout.heading("Solvers", LEADS[view.view])
     with (controls := layout.controls()):
         widgets.segments(View.view, "Compare", VIEWS, after=partial(links.put, View.at, None))
@@ -55,26 +73,28 @@ def _race(view: View, controls: DeltaGenerator) -> None:
             widgets.slider(View.n, "Rows", step=10)
             widgets.slider(View.p, "Features", step=5)
             widgets.number(View.seed, "Seed")
-    widgets.experiments(EXPERIMENTS)
-    player(picture(view, state.current_analysis()))
+        course.own_penalty()
+    buttons = st.container(key="experiments")
+    shown = picture(view, state.current_analysis())
+    with buttons:
+        course.experiments(EXPERIMENTS, shown)
+    player(shown)
     layout.mathematics(__file__)
 
 
 def _ladder(view: View, controls: DeltaGenerator) -> None:
-    """Timings stay in the visitor's session: they describe one moment on one machine."""
-    results = st.session_state.setdefault("ladders", {})
+    """Timing starts on a press only. Its results then travel in the link."""
     with controls:
-        widgets.steps(
-            View.sweeps, "Fixed sweeps on rung 5", [1, 2, 5, 10, 20, 50, 100, 200], width=220
-        )
+        counts, forget = [1, 2, 5, 10, 20, 50, 100, 200], partial(links.put, View.times, None)
+        widgets.steps(View.sweeps, "Fixed sweeps in float32", counts, width=220, after=forget)
         if st.button("Time the ladder", type="primary", icon=":material/timer:"):
-            results[view.sweeps] = ladder_scene(time_ladder(view.sweeps))
-    if view.sweeps in results:
-        scene, opening = results[view.sweeps]
-        player(Picture.of(scene, view, View.at, opening))
+            links.put(View.times, encoded(time_ladder(view.sweeps)))
+            view = links.read(View)
+    if view.times:
+        player(picture(view, state.current_analysis()))
     else:
         st.markdown(
             f"Press **Time the ladder** to solve one lasso in each of these ways as p grows. "
-            f"The timing takes up to about {BUDGET:g} seconds; slow rungs drop out."
+            f"The timing takes up to about {BUDGET:g} seconds; slow ones drop out."
         )
     st.markdown(IMPLEMENTATIONS)

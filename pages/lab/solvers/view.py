@@ -5,13 +5,16 @@ from shrinklab.analysis.keys import Choice, Number, Position
 from shrinklab.analysis.spec import MOST_SEED
 from shrinklab.analysis.study import Analysis
 from shrinklab.datasets import Simulation
-from shrinklab.figures.view import PageView, Picture
+from shrinklab.figures.view import Picture
+from shrinklab.pages.course.steps import ExampleView
+from shrinklab.pages.lab.solvers.ladder_key import Timings, decoded
+from shrinklab.pages.lab.solvers.ladder_scene import ladder_scene
 from shrinklab.pages.lab.solvers.race_scene import race_scene
 
 VIEWS = {"race": "Algorithms", "ladder": "Implementations"}
 
 
-class View(PageView):
+class View(ExampleView):
     view = Choice("Algorithms or implementations", VIEWS)
     n = Number("Rows", 200, 20, 1000)
     p = Number("Features", 50, 5, 200)
@@ -20,14 +23,17 @@ class View(PageView):
     seed = Number("Seed of the problem", 0, 0, MOST_SEED)
     sweeps = Number("Fixed sweeps of the single-precision implementation", 20, 1, 200)
     at = Position("The scrubber: sweeps or p")
+    times = Timings("What **Time the ladder** measured", None)
 
     @property
-    def uses_data(self) -> bool:
-        return False
+    def uses_penalty(self) -> bool:
+        return self.view == "race"
 
 
 def picture(view: View, analysis: Analysis) -> Picture:
-    """The race of the algorithms. The implementations are timed on a button's press only."""
+    if view.view == "ladder" and view.times:
+        scene, opening = ladder_scene(decoded(view.times, view.sweeps))
+        return Picture.of(scene, view, View.at, opening)
     problem = Simulation(view.n, view.p, 10, "ar1", view.corr, 1.0, view.seed)
     scene, opening = cached(race_scene, problem, analysis.spec.l1_ratio, view.strength)
     return Picture.of(scene, view, View.at, opening)

@@ -7,8 +7,9 @@ import numpy as np
 from shrinklab.datasets.wording import number, shorten
 from shrinklab.figures.axes import Axis, span
 from shrinklab.figures.coefficients import MOST_ROWS, coefficient_label
+from shrinklab.figures.features import short_names
 from shrinklab.figures.frames import Frames, Values
-from shrinklab.figures.panel import EDGES, Panel
+from shrinklab.figures.panel import EDGES, Panel, Series
 from shrinklab.pages.learn.descent.playback import Playback
 from shrinklab.solvers.arrays import Floats
 
@@ -28,7 +29,7 @@ class FeaturePanel(Panel):
         if not self.in_rows:
             places = Axis("Feature", span([1, playback.features], padding=0.02), grid=False)
         else:
-            places = Axis.of_names([shorten(name, letters) for name in playback.task.names])
+            places = Axis.of_names(short_names(playback.task.names, letters))
         first = 0 if self.in_rows else 1
         self.places = playback.drawn + first
         self.active = np.where(playback.live, playback.active + first, np.nan)
@@ -56,7 +57,9 @@ def coefficient_panel(playback: Playback) -> Panel:
         playback, Axis(label), title, width, letters=8 if playback.features == 2 else 16
     )
     bars = partial(panel.bars, horizontal=panel.in_rows, thickness=0.62 * panel.pitch)
-    bars(panel.places, Frames(coefs, playback.state), task.penalty)
+    colours = task.colours and [task.colours[j] for j in playback.drawn]
+    series = Series([task.names[j] for j in playback.drawn], colours)
+    bars(panel.places, Frames(coefs, playback.state), task.penalty, series=series)
     updated = playback.timeline.done == playback.timeline.updates
     now = np.where(updated, playback.trace.new[playback.entry], playback.trace.old[playback.entry])
     bars(Frames(panel.active), Frames(now), "accent")

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from shrinklab.analysis.penalties import Penalty
-from shrinklab.analysis.spec import Spec
-from shrinklab.analysis.study import Analysis
+from shrinklab.pages.course import page as course
+from shrinklab.pages.learn.descent.guide import EXPERIMENTS
 from shrinklab.pages.learn.descent.view import (
     ORDERS,
     RIVALS,
@@ -14,10 +13,8 @@ from shrinklab.pages.learn.descent.view import (
     View,
     lesson,
     pair,
-    picture,
 )
-from shrinklab.ui import layout, links, state, widgets
-from shrinklab.ui.player import player
+from shrinklab.ui import links, state, widgets
 
 LEAD = "Hold every coefficient but one, give that one its best value, and move on."
 TERMS = (
@@ -26,47 +23,27 @@ TERMS = (
     "with exactly λ₁, in its own direction, and a zero with no more than that. Far from 0 that "
     "axis is logarithmic."
 )
-CORRELATIONS = [-0.999, -0.99, -0.9, -0.8, -0.5, 0.0, 0.5, 0.8, 0.9, 0.99, 0.999]
-EXPERIMENTS: widgets.Experiments = {
-    "One update, slowly": {View.step: "part"},
-    "The staircase": {View.on: "toy"},
-    "Greedy against cyclic": {View.step: "sweep", View.race: "greedy", View.at: 1e7},
-    "A narrow valley": {
-        Spec.penalty: Penalty.LASSO,  # λ₂ would widen it
-        View.on: "toy",
-        View.corr: 0.99,
-        View.race: "reversed",
-        View.at: 60,
-    },
-}
+
+arrive = course.arrive
 
 
 def show() -> None:
-    view, analysis = links.read(View), state.current_analysis()
-    layout.heading("Coordinate descent", LEAD)
-    with layout.controls():
-        _controls(view, analysis)
-    widgets.experiments(EXPERIMENTS)
-    player(picture(view, analysis))
-    if lesson(view, analysis).thinned:
-        st.button("Show every step here", on_click=_focus_here, icon=":material/zoom_in:")
-    st.markdown(TERMS)
-    layout.mathematics(__file__)
+    course.lesson("Coordinate descent", LEAD, _controls, EXPERIMENTS, _below)
 
 
-def _controls(view: View, analysis: Analysis) -> None:
+def _controls() -> None:
     """The row holds what matters most for the chosen problem; the rest is in a popover."""
+    view = links.read(View)
     widgets.segments(View.on, "Run on", SOURCES, after=_rewind)
     widgets.segments(View.step, "Step by", STEPS, after=_focus_here)
     if view.on == "all":
         _race()
-    elif view.on == "toy":
-        widgets.steps(View.corr, "Correlation", CORRELATIONS)
-        widgets.steps(View.toy_lam, "Strength λ", [0.0, 0.1, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 10.0])
-    elif shown := pair(view, analysis):
-        widgets.two_features(View.x, View.y, analysis.study.design.names, shown)
-    else:
-        st.caption("These data have only one feature.")
+    elif view.on == "pair":
+        analysis = state.current_analysis()
+        if shown := pair(view, analysis):
+            widgets.two_features(View.x, View.y, analysis.study.design.names, shown)
+        else:
+            st.caption("These data have only one feature.")
     with st.popover("More"):
         if view.on != "all":
             _race()
@@ -83,6 +60,13 @@ def _race() -> None:
 
 def _focus_here() -> None:
     links.put(View.focus, int(links.get(View.at) or 0))
+
+
+def _below() -> None:
+    view = links.read(View)
+    if view.step != "part" and lesson(view, state.current_analysis()).thinned:
+        st.button("Show every step here", on_click=_focus_here, icon=":material/zoom_in:")
+    st.markdown(TERMS)
 
 
 def _rewind() -> None:

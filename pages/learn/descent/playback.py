@@ -28,7 +28,7 @@ class Update:
 
     @property
     def thresholded(self) -> float:
-        return soft_threshold(self.z, self.l1)
+        return soft_threshold(self.z, self.l1) if self.new else 0.0
 
 
 class Playback:

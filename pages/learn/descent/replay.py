@@ -1,6 +1,6 @@
 """Which moments of a run of coordinate descent become frames, and how things stand at each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -56,13 +56,13 @@ def plan_timeline(
     if thinned:
         unbroken = int(UNBROKEN_SHARE * frames) // cost
         first = int(np.clip(focus // unit - unbroken // 5, 0, total - unbroken))
-        last, others = first + unbroken, frames - unbroken * cost
+        last, others = first + unbroken, (frames - unbroken * cost) // cost
         # Most happens early, but the long tail must be seen too.
         early = np.geomspace(1 if first else last, total, others // 2)
         spaced = np.rint([*early, *np.linspace(0, total, others // 2)]).astype(np.intp)
         stops = np.union1d(np.arange(first, last + 1), spaced)
     updates = np.union1d(stops * unit, lengths)
-    split = (step == "part") & (updates > first) & (updates <= min(last, lengths[0]))
+    split = (step == "part") & (updates > 0) & (updates <= lengths[0])
     parts = np.concatenate([list(PARTS) if each else [WHOLE] for each in split])
     thinned &= len(updates) <= total
     window = (first * unit + 1, last * unit) if thinned else None
@@ -81,9 +81,24 @@ class Standing:
     gaps: Floats  # the objective less its minimum
 
 
+def _without_dust(task: Task, trace: Trace) -> Trace:
+    """At the very edge of the threshold, rounding leaves 1e-15 where the model has an exact 0.
+
+    A value this small passes the check just as 0 does, so it is shown and counted as 0.
+    """
+    curvatures = task.mean_squares + task.l2 * task.factors
+    allowance = TOLERANCE * task.l1 * task.factors / 2
+
+    def cleaned(values: Floats, features: Indices | slice) -> Floats:
+        return np.where(np.abs(values) * curvatures[features] < allowance[features], 0.0, values)
+
+    old, new = (cleaned(values, trace.coordinate) for values in (trace.old, trace.new))
+    return replace(trace, old=old, new=new, coef=cleaned(trace.coef, slice(None)))
+
+
 class Replay:
     def __init__(self, task: Task, trace: Trace) -> None:
-        self.task, self.trace, self.length = task, trace, len(trace.new)
+        self.task, self.trace, self.length = task, _without_dust(task, trace), len(trace.new)
         self.floor = RESOLUTION * float(np.mean(task.y**2) or 1.0)
 
     @lazy
@@ -99,10 +114,11 @@ class Replay:
         return reach
 
     @property
-    def elsewhere(self) -> bool:
-        """Whether the run ended visibly apart from the fit, as dependent columns allow."""
-        best = self.task.best
-        return bool(np.abs(self.trace.coef - best).max() > 0.01 * np.abs(best).max())
+    def differs_from_model(self) -> bool:
+        """Whether the run ended apart from the fit, as dependent columns allow."""
+        best, coef = self.task.best, self.trace.coef
+        apart = np.abs(coef - best).max() > 0.01 * np.abs(best).max()
+        return bool(apart or ((coef == 0) != (best == 0)).any())
 
     def coefs(self, done: Indices) -> Floats:
         return self.trace.coefs_at(np.minimum(done, self.length) - 1)

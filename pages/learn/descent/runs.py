@@ -9,6 +9,7 @@ import numpy as np
 from shrinklab.analysis.lazy import lazy
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
+from shrinklab.figures.features import feature_colours
 from shrinklab.solvers import Fit, Order, Trace, fit, split_penalty, trace_descent
 from shrinklab.solvers.arrays import Floats
 
@@ -41,6 +42,7 @@ class Task:
     warm_start: Callable[[], Floats]
     held: int = 0  # other features, fixed at their fitted values and already taken out of y
     held_penalty: float = 0.0
+    colours: Sequence[str] | None = None  # each feature's, where all of a study's are shown
 
     @lazy
     def mean_squares(self) -> Floats:
@@ -87,7 +89,7 @@ class OnData:
             lambda: study.fit_at(WARM * self.lam).std_coef,
         )
         if self.pair is None:
-            return whole
+            return replace(whole, colours=feature_colours(study))
         chosen = [study.design.names.index(name) for name in self.pair]
         held = whole.best.copy()
         held[chosen] = 0

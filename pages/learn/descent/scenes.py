@@ -10,6 +10,7 @@ from shrinklab.analysis.lessons.plane import Plane
 from shrinklab.datasets.wording import number, shorten
 from shrinklab.figures.axes import Axis, span
 from shrinklab.figures.frames import Frames
+from shrinklab.figures.lessons.marks import power_ticks
 from shrinklab.figures.lessons.plane import draw_contours, moving, plane_panel, window
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.scene import Scene, TextPanel
@@ -27,8 +28,6 @@ STAIRS = 400
 CONTOURS = 7
 RIVAL = "muted"
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 @dataclass(frozen=True)
 class Descent:
@@ -43,30 +42,34 @@ def descent_lesson(
     step: Step = "coordinate",
     max_sweeps: int = 10_000,
     focus: int = 0,
+    hide: frozenset[str] = frozenset(),
+    frames: int = MOST_FRAMES,
 ) -> Descent:
     """A long run is thinned, except around update number `focus`."""
     task, replays = source.task(), []
     for finished, runner in enumerate(runners):
         progress.task("Running coordinate descent")(finished / len(runners))
         replays.append(Replay(task, runner.run(task, max_sweeps)))
-    frames = MOST_FRAMES if len(task.names) < 40 else MOST_FRAMES // 2
+    frames //= 1 if len(task.names) < 40 else 2
     while True:
         playback = Playback(runners, replays, step, focus, frames)
-        scene = _scene(playback)
+        scene = _scene(playback, hide)
         if scene.nbytes <= MOST_BYTES:
             return Descent(scene, playback.opening, playback.timeline.unbroken is not None)
         frames = int(0.9 * frames * MOST_BYTES / scene.nbytes)
 
 
-def _scene(playback: Playback) -> Scene:
+def _scene(playback: Playback, hide: frozenset[str]) -> Scene:
     with_scatter = playback.step == "part"
-    plots = [coefficient_panel(playback), check_panel(playback), _distance(playback)]
-    if with_scatter:
-        plots.insert(0, _scatter(playback))
+    parts = {"scatter": _scatter} if with_scatter else {}
+    parts |= {"coefficients": coefficient_panel, "check": check_panel, "distance": _distance}
+    plots = [draw(playback) for name, draw in parts.items() if name not in hide]
+    if plots and "coefficients" in hide and "distance" in hide:
+        plots[0].leads = True
     if playback.features == 2:
         plots.insert(0, _staircase(playback))
-    rows: list[Sequence[Panel | TextPanel]] = [plots]
-    if playback.step != "sweep":
+    rows: list[Sequence[Panel | TextPanel]] = [plots or [coefficient_panel(playback)]]
+    if playback.step != "sweep" and "pseudocode" not in hide:
         rows.append(words.pseudocode(playback))
     return Scene(
         "Coordinate descent",
@@ -125,10 +128,8 @@ def _scatter(playback: Playback) -> Panel:
 
 
 def _powers_of_ten(low: float, high: float) -> Axis:
-    first, last = int(np.ceil(np.log10(low))), int(np.log10(high) // 1)
-    every = 1 + (last - first) // 6
-    powers = [power for power in range(first, last + 1) if power % every == 0]
-    ticks = [(10.0**k, f"10{str(k).translate(_RAISED)}" if k else "1") for k in powers]
+    every = 1 + int(np.log10(high) // 1 - np.ceil(np.log10(low))) // 6
+    ticks = power_ticks(low, high, max(every, 1))
     return Axis("Objective − its minimum", (low, high), log=True, ticks=ticks)
 
 

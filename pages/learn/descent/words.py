@@ -21,8 +21,8 @@ from shrinklab.pages.learn.descent.replay import (
 PSEUDOCODE = {
     "1. Partial residual": "r ← r + xⱼ βⱼ",
     "2. Correlate": "z ← xⱼ·r / n",
-    "3. Threshold": "s ← sign(z) max(|z| − λ₁, 0)",
-    "4. Divide": "βⱼ ← s / (xⱼ·xⱼ / n + λ₂)",
+    "3. Threshold": "z′ ← sign(z) max(|z| − λ₁, 0)",
+    "4. Divide": "βⱼ ← z′ / (xⱼ·xⱼ / n + λ₂)",
     "5. New residual": "r ← r − xⱼ βⱼ",
 }
 # Each cell is wide enough for its longest numbers, so that none wraps and moves the player.
@@ -160,10 +160,10 @@ def _template(update: Update, part: int) -> str:
         )
     if part == THRESHOLD:
         if not update.l1:
-            return "λ₁ is 0, so z passes unchanged: s = <b>{s}</b>."
+            return "λ₁ is 0, so z passes unchanged: z′ = <b>{s}</b>."
         if update.thresholded:
-            return "For {name}, z = {z} is beyond λ₁ = {l1}, and loses that much: s = <b>{s}</b>."
-        return "For {name}, z = {z} is within λ₁ = {l1} of 0, so s is <b>exactly 0</b>."
+            return "For {name}, z = {z} is beyond λ₁ = {l1}, and loses that much: z′ = <b>{s}</b>."
+        return "For {name}, z = {z} is within λ₁ = {l1} of 0, so z′ is <b>exactly 0</b>."
     if part == DIVIDE:
         if not update.mean_square + update.l2:
             return "{name} is an empty column, so its coefficient " + outcome
@@ -182,7 +182,7 @@ def _verdict(playback: Playback, state: int) -> Markup:
             bold(penalty.label.lower(), penalty) if playback.task.lam else bold("least squares"),
             bold(f"{playback.standing.kept[state]:,}"),
             playback.features,
-            " Other answers, such as the one marked ◇, are as good." * playback.replay.elsewhere,
+            _other_answer(playback.replay),
         )
     return sentence(
         "{} after {}, with {:,} of {} failing the check: this is not yet the fit.",
@@ -190,6 +190,15 @@ def _verdict(playback: Playback, state: int) -> Markup:
         sweeps,
         failing,
         counted(playback.features, "feature"),
+    )
+
+
+def _other_answer(replay: Replay) -> str:
+    if not replay.differs_from_model:
+        return ""
+    return (
+        " Other answers fit just as well, and this is not the one that the Fit pages report: "
+        f"that one, marked ◇, keeps {np.count_nonzero(replay.task.best):,}."
     )
 
 

@@ -52,8 +52,8 @@ class Map:
         return sides.reshape(-1, 2)
 
 
-def constraint_map(pair: Pair, ground: Map, zero_regions: bool) -> Panel:
-    panel, colour = plane_panel(ground.labels, ground.ranges), pair.penalty
+def _loss_contours(pair: Pair, ground: Map) -> Panel:
+    panel = plane_panel(ground.labels, ground.ranges)
     loss = pair.plane.loss
     rim = rise_within(Plane(loss.gram, np.zeros(2)), np.zeros(2), ground.height)
     if ground.draggable:
@@ -61,13 +61,27 @@ def constraint_map(pair: Pair, ground: Map, zero_regions: bool) -> Panel:
     else:
         rises = np.outer(rim * np.linspace(0.14, 0.56, 4) ** 2, np.ones(len(pair.lams)))
         draw_contours(panel, loss, loss.centre, rises, points=48)
+    return panel
+
+
+def loss_map(pair: Pair, ground: Map) -> Panel:
+    """The loss alone, before there is a budget."""
+    panel, centre = _loss_contours(pair, ground), pair.centres[0]
+    panel.title = "Each ring joins pairs of equal loss"
+    panel.handle(pair.penalty, centre[0], centre[1], "Least-squares point")
+    panel.text(centre[0], centre[1], "least squares", "accent", shift=(0, -26), size=13)
+    return panel
+
+
+def constraint_map(pair: Pair, ground: Map, zero_regions: bool, trail: bool = True) -> Panel:
+    panel, colour = _loss_contours(pair, ground), pair.penalty
     labels = _shade_zero_regions(panel, pair, ground) if zero_regions else []
     # Paper under the shape keeps its colour from mixing with the shading.
     panel.line(*moving(pair.balls(24)), "paper/0", width=0, fill="paper/0.6")
     panel.line(*moving(pair.balls()), colour, width=2.2, fill=f"{colour}/0.2")
     ellipses = pair.touching_ellipses(80)
     panel.line(*moving(ellipses), "ink", width=1.8)
-    _finish(panel, pair, ground)
+    _finish(panel, pair, ground, trail)
     for places, name in labels:
         panel.text(*moving(places), name, "accent")
 
@@ -102,10 +116,11 @@ def _name_budget(panel: Panel, pair: Pair, ground: Map, colour: str) -> None:
     panel.text(0, Frames(heights), budgets, colour, size=13)
 
 
-def _finish(panel: Panel, pair: Pair, ground: Map) -> None:
+def _finish(panel: Panel, pair: Pair, ground: Map, trail: bool = True) -> None:
     """The path, the two points, and their names, over everything else."""
     colour, centres, solutions = pair.penalty, pair.centres, pair.solutions
-    panel.line(*still(pair.trail), colour, width=2, dash="dot", front=True)
+    if trail:
+        panel.line(*still(pair.trail), colour, width=2, dash="dot", front=True)
     if ground.draggable:
         panel.handle(colour, centres[0, 0], centres[0, 1], "Least-squares point")
     else:

@@ -103,6 +103,14 @@ def data_pair(study: Study, fitted: Fitted, names: tuple[str, ...]) -> Pair:
     )
 
 
+def parting_lam(pair: Pair, least: float) -> float:
+    """The first λ from `least` up at which the fit stands clear of least squares, and of 0."""
+    extent = np.abs(np.r_[pair.centres, pair.solutions]).max()
+    gaps = np.minimum(np.linalg.norm(pair.centres - pair.solutions, axis=1), 0.4 * extent)
+    gaps[(pair.lams < least) | ~pair.solutions.any(axis=1)] = 0
+    return float(pair.lams[np.argmax(gaps)]) if gaps.any() else least
+
+
 def zero_region(plane: Plane, zero: int, extent: float) -> Floats:
     """The least-squares points b for which coefficient `zero` is 0, as a polygon (9, frames, 2).
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shrinklab.analysis.lessons.fitted import Fitted, Stops
+from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.datasets.wording import number, shorten
 from shrinklab.figures.axes import Axis, span, spread
@@ -15,10 +16,21 @@ from shrinklab.figures.lam import LAM_LABEL, add_cursor, mark_uncertified
 from shrinklab.figures.lessons.plane import window
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.scene import Scene, Scrubber
-from shrinklab.pages.learn.geometry.constraint_panel import Map, constraint_map, objective_map
-from shrinklab.pages.learn.geometry.geometry import Pair, data_pair, example_pair
+from shrinklab.pages.learn.geometry.constraint_panel import (
+    Map,
+    constraint_map,
+    loss_map,
+    objective_map,
+)
+from shrinklab.pages.learn.geometry.geometry import EXAMPLE_LAMS, Pair, data_pair, example_pair
 from shrinklab.pages.learn.geometry.surface_panel import surface_panel
-from shrinklab.pages.learn.geometry.words import Aspect, comparison, panel_title, readout
+from shrinklab.pages.learn.geometry.words import (
+    Aspect,
+    comparison,
+    loss_readout,
+    panel_title,
+    readout,
+)
 
 # Three panels have three times the points in each frame, so they get fewer frames.
 MOST_FRAMES = {False: 101, True: 50}
@@ -31,6 +43,7 @@ class Look:
     view: Aspect = "constraint"
     zero_regions: bool = True
     turn: int = 30  # degrees
+    hide: frozenset[str] = frozenset()
 
 
 def example_scene(
@@ -66,13 +79,17 @@ def _aspect(pairs: Sequence[Pair]) -> float:
 
 
 def _scene(pairs: Sequence[Pair], ground: Map, look: Look, label: str, note: str) -> Scene:
+    if "budget" in look.hide:
+        only = pairs[0]
+        return Scene("Geometry", [loss_map(only, ground)], loss_readout(only), note=note)
     panels = [_picture(pair, ground, look) for pair in pairs]
     for panel, pair in zip(panels, pairs, strict=True):
         panel.title, panel.width = panel_title(pair, look.view), 1.75
     first, frames = pairs[0], range(len(pairs[0].lams))
     texts = [f"λ = {number(lam)}" for lam in first.lams]
     if len(pairs) == 1:
-        panels.append(_path(first, label))
+        if "path" not in look.hide:
+            panels.append(_path(first, label, ground.draggable))
         texts = [f"{text}, t = {number(t)}" for text, t in zip(texts, first.budgets, strict=True)]
         readouts = [readout(first, look.view, frame) for frame in frames]
     else:
@@ -86,8 +103,16 @@ def _scene(pairs: Sequence[Pair], ground: Map, look: Look, label: str, note: str
             note += " The bands show where least squares must lie to give a zero at this λ."
         else:
             note += " For a zero, least squares must lie on one of two lines, which have no area."
+    if any(pair.penalty is Penalty.RIDGE and _changes_sign(pair) for pair in pairs):
+        note += (
+            " A ridge coefficient changes sign here: it passes through 0, but never rests there."
+        )
     scrubber = Scrubber("λ", first.lams, texts, len(frames) / 6)
     return Scene("Geometry", panels, Frames(readouts), scrubber, note=note.strip())
+
+
+def _changes_sign(pair: Pair) -> bool:
+    return bool(((pair.trail.min(axis=0) < -1e-9) & (pair.trail.max(axis=0) > 1e-9)).any())
 
 
 def _picture(pair: Pair, ground: Map, look: Look) -> Panel:
@@ -95,13 +120,13 @@ def _picture(pair: Pair, ground: Map, look: Look) -> Panel:
         return surface_panel(pair, look.turn)
     if look.view == "objective":
         return objective_map(pair, ground)
-    return constraint_map(pair, ground, look.zero_regions)
+    return constraint_map(pair, ground, look.zero_regions, "trail" not in look.hide)
 
 
-def _path(pair: Pair, label: str) -> Panel:
+def _path(pair: Pair, label: str, is_example: bool) -> Panel:
     """Both coefficients against λ, with the matching budget along the top."""
     lams, colour = pair.lams, pair.penalty
-    low, high = span(lams, log=True, padding=0.03)
+    low, high = span(lams, EXAMPLE_LAMS if is_example else [], log=True, padding=0.03)
     shown = (low <= pair.trail_lams) & (pair.trail_lams <= high)
     features = len(pair.names)
     bottom, top = span(pair.trail[shown], pair.solutions, 0, padding=0.12)

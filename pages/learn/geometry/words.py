@@ -19,6 +19,7 @@ _SHAPES = {
     Penalty.RIDGE: "circle",
     Penalty.ELASTIC_NET: "rounded diamond",
 }
+_SPELLED_OUT = {"‖β‖₁": "|β₁| + |β₂|", "0.5 ‖β‖²": "(β₁² + β₂²) / 2"}
 
 
 def panel_title(pair: Pair, view: Aspect) -> str:
@@ -28,7 +29,8 @@ def panel_title(pair: Pair, view: Aspect) -> str:
         return f"{pair.penalty.label}: weighted penalty ≤ t"
     terms = [(pair.unit.l1[0], "‖β‖₁"), (pair.unit.l2[0] / 2, "‖β‖²")]
     parts = [norm if size == 1 else f"{number(size)} {norm}" for size, norm in terms if size]
-    formula = "|β₁| + |β₂|" if parts == ["‖β‖₁"] else " + ".join(parts)
+    formula = " + ".join(parts)
+    formula = _SPELLED_OUT.get(formula, formula)
     return f"{pair.penalty.label}: {formula} ≤ t"
 
 
@@ -54,6 +56,12 @@ def readout(pair: Pair, view: Aspect, frame: int) -> Markup:
         template += _creases(pair, frame)
     warning = caveat(pair.converged[frame], pair.minimum_norm[frame])
     return warning + sentence(template + _flatness(pair), **parts)
+
+
+def loss_readout(pair: Pair) -> Markup:
+    first, second = (bold(number(round(value, 9))) for value in pair.centres[0])
+    text = "The loss is least at β₁ = {} and β₂ = {}. The two features correlate at {}."
+    return sentence(text, first, second, bold(number(pair.plane.gram[0, 1])))
 
 
 def comparison(pairs: Sequence[Pair], frame: int) -> Markup:

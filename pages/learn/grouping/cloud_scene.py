@@ -7,6 +7,7 @@ from shrinklab.datasets.wording import number
 from shrinklab.figures.axes import Axis, span
 from shrinklab.figures.frames import Frames
 from shrinklab.figures.lam import add_cursor, caveat
+from shrinklab.figures.lessons.marks import fewer_samples
 from shrinklab.figures.lessons.plane import plane_panel, window
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.scene import Scene
@@ -17,8 +18,10 @@ from shrinklab.pages.learn.grouping.twins import L2S, SAMPLES, Twins, over_fresh
 from shrinklab.solvers.arrays import Floats
 
 
-def cloud_scene(twins: Twins, l1: float) -> Scene:
-    coefs, converged = over_fresh_samples(twins, l1)
+def cloud_scene(
+    twins: Twins, l1: float, hide: frozenset[str] = frozenset(), samples: int = SAMPLES
+) -> Scene:
+    coefs, converged = over_fresh_samples(twins, l1, samples)
     aligned = coefs * twins.signs
     splits, totals = (aligned[..., 0] - aligned[..., 1]).std(axis=1), aligned.sum(axis=2)
     dropped = np.count_nonzero((coefs == 0).any(axis=2), axis=1)
@@ -34,17 +37,22 @@ def cloud_scene(twins: Twins, l1: float) -> Scene:
 
     readouts = [
         caveat(converged[0] and converged[i])
+        + fewer_samples(samples, SAMPLES)
         + Markup(" ").join(map(under, sorted({0, i})))
         + marks.IDENTICAL * twins.identical
         for i in range(len(L2S))
     ]
+    panels = [_cloud(twins, l1, coefs)]
+    if "spreads" not in hide:
+        panels.append(_spreads(twins.rows, l1, splits, totals.std(axis=1)))
     return Scene(
         "Fresh samples",
-        [_cloud(twins, l1, coefs), _spreads(l1, splits, totals.std(axis=1))],
+        panels,
         Frames(readouts),
-        marks.l2_scrubber(),
+        marks.l2_scrubber(twins.rows),
         note=f"Each dot is the fit to one of {SAMPLES} fresh samples of {twins.rows} rows, at "
-        f"nλ₁ = {number(l1)}. The gap is between x1 and x2; variation is a standard deviation.",
+        f"λ₁ = {number(l1 / twins.rows)}. "
+        "The gap is between x1 and x2; variation is a standard deviation.",
     )
 
 
@@ -52,7 +60,7 @@ def _cloud(twins: Twins, l1: float, coefs: Floats) -> Panel:
     pairs = coefs[..., :2]
     ranges = window(pairs, np.zeros(2), aspect=1.25, padding=0.07)
     labels = "Coefficient of x1", "Coefficient of x2"
-    panel = plane_panel(labels, ranges, title="One dot a sample", width=1.15)
+    panel = plane_panel(labels, ranges, title="One dot for each sample", width=1.15)
     reach = 0.93 * min(ranges[0][1], max(np.multiply(ranges[1], twins.signs[1])))
     even = np.outer([0, reach], twins.signs[:2])
     panel.line(even[:, 0], even[:, 1], "muted", width=1, dash="dot")
@@ -64,18 +72,18 @@ def _cloud(twins: Twins, l1: float, coefs: Floats) -> Panel:
     for layer in np.array_split(pairs, 3, axis=1):
         x, y = (marks.by_method(l1, layer[..., axis])[1][0] for axis in (0, 1))
         panel.dots(x, y, f"{colour}/0.6", size=7)
-    outer = pairs[0, np.argsort(pairs[0, :, 0])[-SAMPLES // 6]]
+    outer = pairs[0, np.argsort(pairs[0, :, 0])[-pairs.shape[1] // 6]]
     panel.text(outer[0], outer[1], plain, plain_colour, anchor="start", shift=(12, -10), size=14)
     x, y = (marks.by_method(l1, pairs[..., axis].mean(axis=1))[1][0] for axis in (0, 1))
     panel.text(x, y, mixed, colour, anchor="end", shift=(-22, 2), size=14)
     return panel
 
 
-def _spreads(l1: float, splits: Floats, totals: Floats) -> Panel:
+def _spreads(rows: int, l1: float, splits: Floats, totals: Floats) -> Panel:
     x, colour = place(L2S), method(l1, 1)[1]
     high = span(splits, totals, 0, padding=0.12)[1]
     panel = Panel(
-        marks.penalty_axis("nλ₂", L2S[-1]),
+        marks.penalty_axis("λ₂", rows, L2S[-1]),
         Axis("Standard deviation", (-0.02 * high, high)),
         title="What varies from sample to sample",
     )

@@ -32,6 +32,7 @@ def corners_scene(twins: Twins, features: int, l1: float) -> Scene:
         for i, l2 in enumerate(L2S)
     ]
     note = f"{rows} rows; {twins.size} twins carry the signal, and all other features are noise."
+    note += " Click the plane to move there."
     if not converged.all():
         note += f" {np.count_nonzero(~converged)} of the plane's fits are not certified."
     on_grid = kept[:, np.isin(l1s, L1S)]
@@ -39,7 +40,7 @@ def corners_scene(twins: Twins, features: int, l1: float) -> Scene:
         "Four corners",
         [_plane(on_grid, l1, rows, features), _counts(l1s, kept, here, rows, features)],
         Frames(readouts),
-        marks.l2_scrubber(),
+        marks.l2_scrubber(rows),
         note=note,
     )
 
@@ -54,9 +55,9 @@ def _edges(grid: Floats) -> tuple[Floats, Floats]:
 
 def _plane(kept: Indices, l1: float, rows: int, features: int) -> Panel:
     panel = Panel(
-        marks.penalty_axis("nλ₁", L1S[-1], STRIP),
-        marks.penalty_axis("nλ₂", L2S[-1], STRIP, 0.05),
-        title="More colour, more features kept. Click anywhere.",
+        marks.penalty_axis("λ₁", rows, L1S[-1], STRIP),
+        marks.penalty_axis("λ₂", rows, L2S[-1], STRIP, 0.05),
+        title="More colour, more features kept",
         width=1.15,
     )
     across, up, parts = _edges(L1S), _edges(L2S), (slice(1), slice(1, None))
@@ -98,7 +99,7 @@ def _plane(kept: Indices, l1: float, rows: int, features: int) -> Panel:
 def _counts(l1s: Floats, kept: Indices, here: int, rows: int, features: int) -> Panel:
     x, counts = place(l1s), kept.astype(float)
     panel = Panel(
-        marks.penalty_axis("nλ₁", l1s[-1], STRIP),
+        marks.penalty_axis("λ₁", rows, l1s[-1], STRIP),
         Axis("Features kept", (-0.03 * features, 1.1 * features)),
         title="Along the dashed line",
     )
@@ -124,9 +125,9 @@ def _counts(l1s: Floats, kept: Indices, here: int, rows: int, features: int) -> 
 
 def _readout(l1: float, l2: float, kept: int, lasso_most: int, rows: int, features: int) -> Markup:
     text = sentence(
-        "At nλ₁ = {} and nλ₂ = {}, {} keeps {} of {} features{}",
-        bold(number(l1)),
-        bold(number(l2)),
+        "At λ₁ = {} and λ₂ = {}, {} keeps {} of {} features{}",
+        bold(number(l1 / rows)),
+        bold(number(l2 / rows)),
         marks.named_method(l1, l2),
         bold(str(kept)),
         features,

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from shrinklab.datasets.wording import number
 from shrinklab.figures.axes import Axis
 from shrinklab.figures.frames import Frames
-from shrinklab.figures.lam import lam_scrubber
 from shrinklab.figures.panel import EDGES, Panel
 from shrinklab.figures.scene import Scrubber
 from shrinklab.figures.words import bold
@@ -34,15 +33,19 @@ def nearest_penalties(point: tuple[float, float]) -> tuple[float, float]:
     return l1, l2
 
 
-def penalty_axis(symbol: str, most: float, before: float = 0.1, after: float = 0.1) -> Axis:
-    ticks = [(float(place(tick)), number(tick)) for tick in (0, 0.1, 1, 10, 100, 1000)]
+def penalty_axis(
+    symbol: str, rows: int, most: float, before: float = 0.1, after: float = 0.1
+) -> Axis:
+    """Places are those of nλ, and the ticks give λ."""
+    lams = [0, *(lam for lam in 10.0 ** np.arange(-4, 3) if 0.07 < lam * rows <= most)]
+    ticks = [(float(place(lam * rows)), number(lam)) for lam in lams]
     ends = float(place(0)) - before, float(place(most)) + after
     # The grid would bring a darker line at place 0, which is no special penalty.
     return Axis(f"{symbol} (log scale, from 0)", ends, ticks=ticks, grid=False)
 
 
-def l2_scrubber() -> Scrubber:
-    return lam_scrubber(L2S, "nλ₂")
+def l2_scrubber(rows: int) -> Scrubber:
+    return Scrubber("λ₂", L2S, [f"λ₂ = {number(l2 / rows)}" for l2 in L2S])
 
 
 def method(l1: float, l2: float) -> tuple[str, str]:

@@ -30,7 +30,7 @@ def selection_scene(correlation: float, size: int, rows: int, seed: int, l2: flo
         _ribbons(selection, size, largest, *named)
         for selection, named in zip(selections, methods, strict=True)
     ]
-    panels[1].title += f", nλ₂ = {number(l2)}"
+    panels[1].title += f", λ₂ = {number(l2 / rows)}"
     readouts = [
         caveat(all(selection.converged[i] for selection in selections))
         + Markup(" ").join(

@@ -1,9 +1,11 @@
 """Noisy copies of one signal, and how penalties divide its weight among them.
 
-Penalties here are nλ₁ and nλ₂, those of ½‖y − Xβ‖² with no 1/n. Nothing is scaled or centred.
+Penalties here are nλ₁ and nλ₂, those of ½‖y − Xβ‖² with no 1/n. Pictures show them divided
+by n. Nothing is scaled or centred.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,13 +19,13 @@ from shrinklab.solvers.reference.pairs import fit_pairs
 SAMPLES = 120
 
 
-def _rungs(multiples: list[float], most: float) -> Floats:
+def _log_grid(multiples: list[float], most: float) -> Floats:
     values = np.outer([0.01, 0.1, 1, 10, 100, 1000], multiples).round(4).ravel()
     return np.append(0.0, values[(values >= 0.02) & (values <= most)])
 
 
-L1S = _rungs([1, 1.5, 2, 3, 5, 7], 100)
-L2S = _rungs([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8], 1000)
+L1S = _log_grid([1, 1.5, 2, 3, 5, 7], 100)
+L2S = _log_grid([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8], 1000)
 
 
 @dataclass(frozen=True)
@@ -62,15 +64,17 @@ def along_l2(X: Floats, y: Floats, l1: float) -> tuple[Floats, Flags]:
     return coefs[::-1], converged[::-1]
 
 
-def cut_short(X: Floats, y: Floats, l1: float, order: Order, sweeps: int) -> list[Trace]:
-    """Plain coordinate descent from 0 at each of `L2S`, for at most this many sweeps."""
+def cut_short(
+    X: Floats, y: Floats, l1: float, order: Order, sweeps: int, l2s: Iterable[float] = L2S
+) -> list[Trace]:
+    """Plain coordinate descent from 0 at each of `l2s`, for at most this many sweeps."""
     rows = len(y)
-    return [trace_descent(X, y, l1 / rows, l2 / rows, order=order, max_sweeps=sweeps) for l2 in L2S]
+    return [trace_descent(X, y, l1 / rows, l2 / rows, order=order, max_sweeps=sweeps) for l2 in l2s]
 
 
-def over_fresh_samples(twins: Twins, l1: float) -> tuple[Floats, Flags]:
+def over_fresh_samples(twins: Twins, l1: float, count: int = SAMPLES) -> tuple[Floats, Flags]:
     """The twins' coefficients, (λ₂, sample, twin), and whether all at each λ₂ are certified."""
-    samples = (replace(twins, seed=twins.seed * SAMPLES + i).draw() for i in range(SAMPLES))
+    samples = (replace(twins, seed=twins.seed * SAMPLES + i).draw() for i in range(count))
     coefs, converged = zip(*(along_l2(X, y, l1) for X, y in samples), strict=True)
     return np.stack(coefs, axis=1)[..., : twins.size], np.all(converged, axis=0)
 

@@ -13,19 +13,32 @@ from shrinklab.figures.words import bold, listing, sentence
 from shrinklab.pages.learn.grouping import marks
 from shrinklab.pages.learn.grouping.marks import method, place
 from shrinklab.pages.learn.grouping.twins import L2S, Twins, along_l2, cut_short
-from shrinklab.solvers import Trace
+from shrinklab.solvers import Order, Trace
 from shrinklab.solvers.arrays import Floats
 
 # Bars of more twins than this leave no room for their numbers.
 MOST_NUMBERED = 5
+_ORDERS: tuple[Order, ...] = "cyclic", "reversed"
 _FIRST_TAKES_ALL = " Descent gives all to the twin that it visits first, which is just as good."
 
 
-def twins_scene(twins: Twins, l1: float, sweeps: int) -> Scene:
+def twins_scene(
+    twins: Twins,
+    l1: float,
+    sweeps: int,
+    hide: frozenset[str] = frozenset(),
+    only: float | None = None,
+) -> Scene:
+    """Given `only`, the frames at any other nλ₂ will not be shown, so descent skips them."""
     X, y = twins.draw()
     coefs, converged = along_l2(X, y, l1)
-    runs = [cut_short(X, y, l1, "cyclic", sweeps), cut_short(X, y, l1, "reversed", sweeps)]
-    curves = _curves(twins, l1, coefs)
+    l2s, repeats = (L2S.tolist(), 1) if only is None else ([only], len(L2S))
+    runs = [
+        cut_short(X, y, l1, order, sweeps, l2s) * repeats
+        for order in _ORDERS
+        if "order" not in hide
+    ]
+    curves = _curves(twins, l1, coefs if runs else coefs[:, : twins.size])
     mark_uncertified(curves, place(L2S), 0.0, converged)
     readouts = [
         caveat(converged[i]) + _readout(twins, l1, l2, coefs[i], sweeps, [run[i] for run in runs])
@@ -33,9 +46,9 @@ def twins_scene(twins: Twins, l1: float, sweeps: int) -> Scene:
     ]
     return Scene(
         "Twins",
-        [curves, _bars(twins, l1, coefs, sweeps, runs)],
+        [curves, _bars(twins, l1, coefs, sweeps, runs)] if runs else [curves],
         Frames(readouts),
-        marks.l2_scrubber(),
+        marks.l2_scrubber(twins.rows),
         note=f"{twins.size} copies of one signal, in {twins.rows} rows; "
         f"x1 and x2 correlate at {number(np.asarray(np.corrcoef(X.T))[0, 1], 4)}. "
         "The grey lines are two columns of noise.",
@@ -51,7 +64,9 @@ def _curves(twins: Twins, l1: float, coefs: Floats) -> Panel:
     total, colour = own @ twins.signs, method(l1, 1)[1]
     low, high = span(coefs, total, 0, padding=0.1)
     panel = Panel(
-        marks.penalty_axis("nλ₂", L2S[-1], before=0.65 if twins.correlation >= 0 else 1.1),
+        marks.penalty_axis(
+            "λ₂", twins.rows, L2S[-1], before=0.65 if twins.correlation >= 0 else 1.1
+        ),
         Axis("Coefficient", (low, high)),
         title="The twins’ coefficients and their sum, as λ₂ grows",
         width=1.45,
@@ -111,14 +126,16 @@ def _readout(
     own = coef[: twins.size]
     values = [number(value, 4) for value in own]
     text = sentence(
-        "At nλ₁ = {} and nλ₂ = {}, {} gives the twins {}; their {} is {}.",
-        number(l1),
-        bold(number(l2)),
+        "At λ₁ = {} and λ₂ = {}, {} gives the twins {}; their {} is {}.",
+        number(l1 / twins.rows),
+        bold(number(l2 / twins.rows)),
         marks.named_method(l1, l2),
         bold(listing(values) if twins.size <= 3 else f"{number(own.min())} to {number(own.max())}"),
         _total_name(twins),
         bold(number(float(own @ twins.signs), 4)),
     )
+    if not runs:
+        return text
     if twins.identical and not l2 and own.any():
         return text + marks.IDENTICAL + _FIRST_TAKES_ALL
     if all(run.converged for run in runs):

@@ -32,33 +32,43 @@ _COLOURS = {1.0: "lasso", 2.0: "ridge"}
 _TINY = 1e-4
 
 
-def ball_scene(point: tuple[float, float], mix: float) -> Scene:
-    q, balls = EXPONENTS, unit_balls(EXPONENTS)
-    fits = nearest_in_ball(point, q)
+def ball_scene(
+    point: tuple[float, float],
+    mix: float,
+    exponents: tuple[float, ...] = tuple(EXPONENTS),
+    hide: frozenset[str] = frozenset(),
+) -> Scene:
+    q = np.array(exponents)
+    balls, fits = unit_balls(q), nearest_in_ball(point, q)
+    panels = [_ball(q, balls, mix)] if "ball" not in hide else []
+    if "budget" in hide or "price" not in hide:
+        panels.append(_price(q))
+    if "budget" not in hide:
+        panels.append(_budget(q, balls, point, fits))
     return Scene(
         "The unit ball",
-        [_ball(balls, mix), _price(), _budget(balls, point, fits)],
-        Frames([_readout(one, fit, point) for one, fit in zip(q, fits, strict=True)]),
+        panels,
+        Frames([_readout(one, fit, point, hide) for one, fit in zip(q, fits, strict=True)]),
         Scrubber("q", np.minimum(q, INFINITE), [f"q = {number(one)}" for one in q], 14),
         note="Drag the least-squares point. The two features are uncorrelated, "
         "so the best fit within the budget is the nearest point of the ball.",
     )
 
 
-def _draw_ball(panel: Panel, balls: Floats) -> None:
+def _draw_ball(panel: Panel, exponents: Floats, balls: Floats) -> None:
     """In the lasso's or ridge's colour where it is their ball."""
-    others = np.isin(EXPONENTS, list(_COLOURS), invert=True)
+    others = np.isin(exponents, list(_COLOURS), invert=True)
     panel.line(*moving(np.where(others[:, None], balls, np.nan)), "ink", width=2.2, fill="ink/0.07")
     for q, colour in _COLOURS.items():
-        x, y = (_only_at(q, values) for values in balls[:, q == EXPONENTS][:, 0].T)
+        x, y = (_only_at(q, exponents, values) for values in unit_balls(np.array([q]))[:, 0].T)
         panel.line(x, y, colour, width=2.8, fill=f"{colour}/0.18")
 
 
-def _only_at(q: float, values: Floats) -> Frames:
-    return Frames([np.full_like(values, np.nan), values], np.equal(EXPONENTS, q).astype(int))
+def _only_at(q: float, exponents: Floats, values: Floats) -> Frames:
+    return Frames([np.full_like(values, np.nan), values], np.equal(exponents, q).astype(int))
 
 
-def _ball(balls: Floats, mix: float) -> Panel:
+def _ball(exponents: Floats, balls: Floats, mix: float) -> Panel:
     panel = plane_panel(_LABELS, ((-1.3, 1.3), (-1.3, 1.45)), title="The unit ball: ‖β‖ ≤ 1")
     diamond, circle = unit_balls(np.array([1.0, 2.0])).swapaxes(0, 1)
     blend = Plane.about((0, 0), 0).penalised(*split_penalty(1.0, mix, 1.0)).penalty
@@ -66,7 +76,7 @@ def _ball(balls: Floats, mix: float) -> Panel:
     references = {"lasso": diamond, "elastic-net": rounded, "ridge": circle}
     for colour, curve in references.items():
         panel.line(*still(curve), f"{colour}/0.8", width=1.2)
-    _draw_ball(panel, balls)
+    _draw_ball(panel, exponents, balls)
     panel.text(0.5, 0.5, "lasso", "lasso", anchor="end", shift=(-5, 7), size=13)
     panel.text(0.71, 0.71, "ridge", "ridge", anchor="start", shift=(4, -7), size=13)
     on_curve = rounded[np.argmin(np.abs(rounded - (-0.45, 0.7)).sum(axis=1))]
@@ -75,7 +85,7 @@ def _ball(balls: Floats, mix: float) -> Panel:
     return panel
 
 
-def _price() -> Panel:
+def _price(exponents: Floats) -> Panel:
     half = np.r_[np.linspace(0, 0.98, 31) ** 2, 0.98, 0.999, 1.001, np.linspace(1.02, 1.5, 17)]
     beta = np.r_[-half[::-1], half]
     x = Axis("One coefficient β", (-1.5, 2.15), ticks=round_ticks((-1, 1), 1), grid=False)
@@ -84,19 +94,19 @@ def _price() -> Panel:
     panel.line(0, [0, 2.4], "faint", width=1)
     panel.line(beta, np.abs(beta), "lasso/0.8", width=1.2)
     panel.line(beta, beta**2, "ridge/0.8", width=1.2)
-    prices = np.minimum(np.abs(beta) ** EXPONENTS[:, None], 20)
+    prices = np.minimum(np.abs(beta) ** exponents[:, None], 20)
     panel.line(beta, Frames(prices), "ink", width=2.2)
     for q, colour in _COLOURS.items():
-        panel.line(beta, _only_at(q, np.abs(beta) ** q), colour, width=2.8)
+        panel.line(beta, _only_at(q, exponents, np.abs(beta) ** q), colour, width=2.8)
         panel.text(1.5, 1.5**q, colour, colour, anchor="start", shift=(4, 0), size=13)
     return panel
 
 
-def _budget(balls: Floats, point: tuple[float, float], fits: Floats) -> Panel:
+def _budget(exponents: Floats, balls: Floats, point: tuple[float, float], fits: Floats) -> Panel:
     held = (-1.15, -1.15), (2.35, 1.3), np.add(point, 0.5), np.subtract(point, 0.5)
     ranges = window(*held, aspect=1.1, padding=0)
     panel = plane_panel(_LABELS, ranges, title="As a budget for the fit", width=1.1)
-    _draw_ball(panel, balls)
+    _draw_ball(panel, exponents, balls)
     circle = unit_balls(np.array([2.0])) * np.linalg.norm(fits - point, axis=1)[:, None] + point
     panel.line(*moving(circle), "accent/0.8", width=1.3, fill="accent/0.06")
     draw_solution(panel, *moving(fits), "ink")
@@ -107,9 +117,16 @@ def _budget(balls: Floats, point: tuple[float, float], fits: Floats) -> Panel:
     return panel
 
 
-def _readout(q: float, fit: Floats, point: tuple[float, float]) -> Markup:
+def _readout(q: float, fit: Floats, point: tuple[float, float], hide: frozenset[str]) -> Markup:
     exponent = bold(f"q = {number(q)}", _COLOURS.get(q, "ink"))
+    if {"ball", "budget"} <= hide:
+        small, large = (bold(number(size**q, 2)) for size in (0.1, 1.5))
+        return sentence(
+            "At {}, a coefficient of 0.1 costs {}, and 1.5 costs {}.", exponent, small, large
+        )
     text = sentence("At {} {}", exponent, _character(q))
+    if "budget" in hide:
+        return text
     if norm(point, q) <= 1:
         return text + sentence(" Least squares is within the budget, so it is the fit.")
     values = [
@@ -127,9 +144,11 @@ def _value(value: float, can_vanish: bool) -> Markup:
 
 def _character(q: float) -> str:
     if q < 1:
-        return "the ball has spikes on the axes. It is not convex, so this is no true norm."
+        return "the ball has spikes on the axes. It caves in between them, so this is no true norm."
     if q == 1:
-        return "the ball is lasso’s diamond. No other q makes it convex and pointed on the axes."
+        return (
+            "the ball is lasso’s diamond. No other q gives corners on the axes without caving in."
+        )
     if q == 2:
         return "the ball is ridge’s circle, the same in every direction."
     if q < 2:

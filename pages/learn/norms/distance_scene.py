@@ -27,24 +27,25 @@ def straight_distance(a: Place, b: Place) -> float:
     return float(norm(np.subtract(b, a), 2))
 
 
-def distance_scene(a: Place, b: Place) -> Scene:
+def distance_scene(a: Place, b: Place, hide: frozenset[str] = frozenset()) -> Scene:
     start, step = np.array(a), (np.array(b) - a).round(9)
     streets, straight = float(norm(step, 1)), straight_distance(a, b)
     walked = np.union1d(
         np.round(np.linspace(0, streets or 1, 71), 2), np.round([straight, streets], 9)
     )
-    town = _town(start, step, walked)
+    reach = "reach" not in hide
+    town = _town(start, step, walked, reach)
     return Scene(
         "Two distances",
-        [town, _lengths(step, walked)],
-        Frames([_readout(streets, straight, so_far) for so_far in walked]),
+        [town] if "lengths" in hide else [town, _lengths(step, walked)],
+        Frames([_readout(streets, straight, so_far, reach) for so_far in walked]),
         Scrubber("Distance travelled", walked, [f"travelled {number(d)}" for d in walked]),
         note="Drag A or B. Put A at the origin and B at the coefficients, "
         "and these two distances are the norms that lasso and ridge penalise.",
     )
 
 
-def _town(start: Floats, step: Floats, walked: Floats) -> Panel:
+def _town(start: Floats, step: Floats, walked: Floats, reach: bool) -> Panel:
     end = start + step
     ranges = window(_TOWN, start - 1, start + 1, end - 1, end + 1, aspect=1.55, padding=0)
     panel = plane_panel(
@@ -55,15 +56,10 @@ def _town(start: Floats, step: Floats, walked: Floats) -> Panel:
         lines = np.stack(np.meshgrid(blocks, ranges[1 - axis]), axis=-1)
         panel.line(*still(lines[..., ::-1] if axis else lines), "faint/0.4", width=1)
 
-    shapes = unit_balls(np.array([1.0, 2.0]))
+    if reach:
+        _draw_reach(panel, start, walked)
     corner = start + step * (1, 0)
     routes = np.array([start, corner, end]), np.array([start, end])
-    diamond, circle = (start + shapes[:, [i]] * walked[:, None] for i in range(2))
-    # Wound the other way, the diamond is a hole in the circle, so their colours do not mix.
-    ring = np.concatenate([circle, diamond[::-1]])
-    panel.line(*moving(ring), "ridge/0", fill="ridge/0.1")
-    panel.line(*moving(circle), "ridge/0.7", width=1.3)
-    panel.line(*moving(diamond), "lasso/0.7", width=1.3, fill="lasso/0.11")
     for colour, route in zip(("lasso", "ridge"), routes, strict=True):
         marks = np.r_[0, np.cumsum(np.linalg.norm(np.diff(route, axis=0), axis=1))]
         so_far = np.minimum.outer(marks, walked)
@@ -85,6 +81,16 @@ def _town(start: Floats, step: Floats, walked: Floats) -> Panel:
         panel.handle(name.lower(), x, y, f"Point {name}")
         panel.text(x, y, name, "accent", shift=(20 * side * right, -17 * side * up), size=15)
     return panel
+
+
+def _draw_reach(panel: Panel, start: Floats, walked: Floats) -> None:
+    shapes = unit_balls(np.array([1.0, 2.0]))
+    diamond, circle = (start + shapes[:, [i]] * walked[:, None] for i in range(2))
+    # Wound the other way, the diamond is a hole in the circle, so their colours do not mix.
+    ring = np.concatenate([circle, diamond[::-1]])
+    panel.line(*moving(ring), "ridge/0", fill="ridge/0.1")
+    panel.line(*moving(circle), "ridge/0.7", width=1.3)
+    panel.line(*moving(diamond), "lasso/0.7", width=1.3, fill="lasso/0.11")
 
 
 def _lengths(step: Floats, walked: Floats) -> Panel:
@@ -109,7 +115,7 @@ def _lengths(step: Floats, walked: Floats) -> Panel:
     return panel
 
 
-def _readout(streets: float, straight: float, walked: float) -> Markup:
+def _readout(streets: float, straight: float, walked: float, reach: bool) -> Markup:
     if not streets:
         return sentence("A and B are the same point, so every distance between them is 0.")
     if walked >= round(streets, 9):
@@ -118,13 +124,16 @@ def _readout(streets: float, straight: float, walked: float) -> Markup:
         news = f"the crow is at B, and the walker has {number(streets - walked)} to go"
     else:
         news = "neither has reached B"
-    return sentence(
-        "B is {} from A by the streets and {} in a straight line. After a distance of {}, {}. "
-        "In that distance a walker can reach all of the {}, and a crow all of the {}.",
+    text = sentence(
+        "B is {} from A by the streets and {} in a straight line. After a distance of {}, {}.",
         bold(number(streets), "lasso"),
         bold(number(straight), "ridge"),
         bold(number(walked)),
         news,
+    )
+    shapes = sentence(
+        " In that distance a walker can reach all of the {}, and a crow all of the {}.",
         bold("diamond", "lasso"),
         bold("circle", "ridge"),
     )
+    return text + shapes if reach else text

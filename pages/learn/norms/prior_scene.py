@@ -19,7 +19,13 @@ _EDGE = REACH + 1
 _TALL = 1.3  # the height of the posterior
 
 
-def prior_scene(z: float | Stops, width: float | Stops, noise: float, rows: int) -> Scene:
+def prior_scene(
+    z: float | Stops,
+    width: float | Stops,
+    noise: float,
+    rows: int,
+    hide: frozenset[str] = frozenset(),
+) -> Scene:
     """One of `z` and `width` is a single number; the scrubber runs over the other."""
     estimates, widths = np.broadcast_arrays(np.array(z, float), np.array(width, float))
     beliefs = [Belief(estimates, noise**2 / rows, widths, laplace) for laplace in (True, False)]
@@ -28,9 +34,11 @@ def prior_scene(z: float | Stops, width: float | Stops, noise: float, rows: int)
     if along_z:
         for panel in panels:
             panel.scrub_along(estimates)
+    if "summary" not in hide:
+        panels.append(_summaries(beliefs[0], beliefs[1], along_z))
     return Scene(
         "Priors",
-        [*panels, _summaries(beliefs[0], beliefs[1], along_z)],
+        panels,
         Frames([_readout(beliefs[0], beliefs[1], frame) for frame in range(len(widths))]),
         lam_scrubber(estimates, "z") if along_z else lam_scrubber(widths, "τ"),
         note="Both priors have standard deviation τ. Each curve is scaled to its own peak.",

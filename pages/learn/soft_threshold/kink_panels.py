@@ -10,7 +10,9 @@ from shrinklab.figures.panel import Panel
 from shrinklab.pages.learn.soft_threshold.threshold import Coordinate
 
 
-def objective_panel(one: Coordinate, colour: str, reach: float, label: str) -> Panel:
+def objective_panel(
+    one: Coordinate, colour: str, reach: float, label: str, fan: bool = True
+) -> Panel:
     """`reach` is the largest least-squares value that the panel must hold."""
     top = 0.9 * (one.mean_square or 1.0) * reach**2
     beta = reach * np.linspace(-1.1, 1.1, 45)
@@ -18,7 +20,7 @@ def objective_panel(one: Coordinate, colour: str, reach: float, label: str) -> P
     panel = Panel(_beta_axis(label, reach), y, title="The estimate is the lowest point")
     panel.line(0, [0, top], "faint", width=1)
     panel.line(beta, 0, "faint", width=1)
-    if one.l1.any():
+    if fan and one.l1.any():
         _draw_fan(panel, one, 0.42 * reach, 0.21 * top)
 
     panel.line(beta, Frames(one.loss(beta)), "muted", width=1.3)

@@ -9,10 +9,11 @@ from shrinklab.analysis.study import Study
 from shrinklab.datasets.wording import counted, number, shorten
 from shrinklab.figures.axes import Axis, spread
 from shrinklab.figures.coefficients import coefficient_label, largest, thinning_note
+from shrinklab.figures.features import feature_colours, short_names
 from shrinklab.figures.frames import Frames
 from shrinklab.figures.lam import caveat, lam_scrubber
 from shrinklab.figures.lessons.plane import draw_solution, round_ticks
-from shrinklab.figures.panel import Panel
+from shrinklab.figures.panel import Panel, Series
 from shrinklab.figures.scene import Scene
 from shrinklab.figures.words import bold, sentence
 from shrinklab.pages.learn.soft_threshold.kink_panels import objective_panel, slope_panel
@@ -31,7 +32,13 @@ MOST_POINTS = 200
 NAMED_POINTS = 8
 
 
-def example_scene(z: float | Stops, lam: float | Stops, chosen: Penalty, mix: float) -> Scene:
+def example_scene(
+    z: float | Stops,
+    lam: float | Stops,
+    chosen: Penalty,
+    mix: float,
+    hide: frozenset[str] = frozenset(),
+) -> Scene:
     """One of `z` and `lam` is a single number; the scrubber runs over the other."""
     inputs, lams = np.broadcast_arrays(np.array(z, float), np.array(lam, float))
     every = {
@@ -41,9 +48,11 @@ def example_scene(z: float | Stops, lam: float | Stops, chosen: Penalty, mix: fl
     panel = _rule_panel("Least-squares value z", "Estimate β", reach, one.l1)
     panel.title = "From least squares to the estimate"
 
-    _draw_hard_threshold(panel, inputs, lams, reach)
+    if "hard" not in hide:
+        _draw_hard_threshold(panel, inputs, lams, reach)
     ends: dict[tuple[str, str], Floats] = {}
-    for penalty in sorted(Penalty, key=lambda other: other is chosen):
+    others = [] if "others" in hide else [other for other in Penalty if other is not chosen]
+    for penalty in [*others, chosen]:
         x, y = rule(every[penalty].l1, every[penalty].l2, reach)
         panel.line(Frames(x), Frames(y), penalty, width=3.2 if penalty is chosen else 1.5)
         panel.dots(Frames(inputs), Frames(every[penalty].best), penalty, size=7)
@@ -54,10 +63,13 @@ def example_scene(z: float | Stops, lam: float | Stops, chosen: Penalty, mix: fl
 
     if isinstance(z, tuple):
         panel.scrub_along(inputs)
+    linked = _linked_panels(one, chosen, EXAMPLE_REACH, "Coefficient β", "slope" not in hide)
+    linked[0].leads = "others" in hide and "slope" in hide
+    panels = dict(zip(("rule", "objective", "slope"), [panel, *linked], strict=True))
     return Scene(
         "Soft threshold",
-        [panel, *_linked_panels(one, chosen, EXAMPLE_REACH, "Coefficient β")],
-        Frames([_working(one, chosen, frame) for frame in range(len(lams))]),
+        [each for name, each in panels.items() if name not in hide] or [panel],
+        Frames([_working(one, chosen, frame, "slope" not in hide) for frame in range(len(lams))]),
         lam_scrubber(inputs, "z") if isinstance(z, tuple) else lam_scrubber(lams),
         note="One standardised feature. "
         "The hard threshold keeps z whole if |z| > λ, and otherwise gives 0."
@@ -83,9 +95,11 @@ def data_scene(study: Study, fitted: Fitted, name: str) -> Scene:
     panel.title = "Every feature lies on the curve"
     knots, heights = rule(fitted.l1, fitted.l2, reach)
     panel.line(Frames(knots), Frames(heights), colour, width=2.5)
-    panel.dots(Frames(x), Frames(y), "ink/0.75", size=7 if len(drawn) < 50 else 5)
+    short, colours = short_names(names), feature_colours(study)
+    series = Series([short[j] for j in drawn], [colours[j] for j in drawn])
+    panel.dots(Frames(x), Frames(y), size=8 if len(drawn) < 50 else 5, series=series)
     draw_solution(panel, Frames(x[:, place]), Frames(y[:, place]), colour)
-    _name_points(panel, x, y, [shorten(names[j], 14) for j in drawn], place, reach, colour)
+    _name_points(panel, x, y, list(series.names), place, reach, colour)
     _name_curves(panel, {(colour.label.lower(), colour): heights[:, -1]}, reach)
 
     one = features.coordinate(place)
@@ -120,8 +134,10 @@ _FAN = " The fan holds every tangent at the kink."
 _RESCALED = "These columns differ in size or penalty, so the points are rescaled to one curve."
 
 
-def _linked_panels(one: Coordinate, colour: str, reach: float, label: str) -> list[Panel]:
-    return [draw(one, colour, reach, label) for draw in (objective_panel, slope_panel)]
+def _linked_panels(
+    one: Coordinate, colour: str, reach: float, label: str, fan: bool = True
+) -> list[Panel]:
+    return [objective_panel(one, colour, reach, label, fan), slope_panel(one, colour, reach, label)]
 
 
 def _rule_panel(x_label: str, y_label: str, reach: float, l1: Floats) -> Panel:
@@ -179,7 +195,7 @@ def _name_points(
     panel.text(*own, names[chosen], colour, anchor="end", shift=(-7, -11), size=13)
 
 
-def _working(one: Coordinate, penalty: Penalty, frame: int) -> Markup:
+def _working(one: Coordinate, penalty: Penalty, frame: int, slope: bool = True) -> Markup:
     """The update in this frame's numbers, and what the slope does at zero."""
     z, l1, l2, best = one.z[frame], one.l1[frame], one.l2[frame], one.best[frame]
     if not one.mean_square:
@@ -194,10 +210,9 @@ def _working(one: Coordinate, penalty: Penalty, frame: int) -> Markup:
         "best": bold(number(best)),
     }
     if l1 and not best:
+        caught = " {jump}, which catches zero: neither direction is downhill." * slope
         return sentence(
-            "{z} is within the {zone}, so {penalty} gives <b>exactly 0</b>. "
-            "{jump}, which catches zero: neither direction is downhill.",
-            **parts,
+            "{z} is within the {zone}, so {penalty} gives <b>exactly 0</b>." + caught, **parts
         )
     working, steps = number(z), []
     if l1:
@@ -214,7 +229,11 @@ def _working(one: Coordinate, penalty: Penalty, frame: int) -> Markup:
         )
     result = "{penalty} {steps}: β = {working} = {best}."
     if l1:
-        template = f"{{z}} is beyond the {{zone}}, so {result} {{jump}}, which misses zero."
+        template = (
+            f"{{z}} is beyond the {{zone}}, so {result}" + " {jump}, which misses zero." * slope
+        )
+    elif not slope:
+        template = f"For {{z}}, {result}"
     else:
-        template = f"{{z}} meets no dead zone; {result} With no kink, only z = 0 gives β = 0."
+        template = f"{{z}} meets no dead zone; {result} Only z = 0 gives β = 0."
     return sentence(template, steps=" and ".join(steps), working=working, **parts)

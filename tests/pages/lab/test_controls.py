@@ -1,5 +1,7 @@
 """What the controls of the Lab's pages do."""
 
+import pytest
+
 from tests.app import App
 
 
@@ -54,12 +56,20 @@ def test_the_race_names_every_method():
     assert "coordinate descent finished" in app.readout
 
 
-def test_the_ladder_runs_on_request_and_never_from_a_link():
+def test_the_ladder_runs_on_request_only_and_a_link_carries_its_times():
     app = App("solvers?view=ladder&sweeps=5")
+    assert "Press **Time the ladder**" in app.text and app.shown == []
     app.click("Time the ladder")
     app.scrub(0)
     assert "At p = 10" in app.readout
     assert "Single precision with 5 sweeps is off by" in app.readout
-    follower = App(app.link)
-    assert "Press **Time the ladder**" in follower.text
-    assert follower.shown == []
+    assert App(app.link).picture == app.picture
+    assert app.choose("Fixed sweeps in float32", 10).shown == []
+
+
+@pytest.mark.parametrize(
+    "times", ["1", "1:1:1", "1" + ":0" * 12, "1,1" + ":1" * 12, "nan" + ":1" * 12]
+)
+def test_timings_that_the_page_could_not_have_written_are_ignored(times):
+    app = App(f"solvers?view=ladder&times={times}")
+    assert "was ignored" in app.alerts and app.shown == []

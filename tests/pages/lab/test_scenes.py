@@ -7,14 +7,14 @@ import pytest
 
 from shrinklab.datasets import Simulation, sparse_example
 from shrinklab.figures.lessons.marks import compared, percent
-from shrinklab.pages.lab.bias_variance.regime_scenes import density_scene, width_scene
-from shrinklab.pages.lab.bias_variance.tradeoff_scenes import selection_scene, tradeoff_scene
 from shrinklab.pages.lab.pitfalls import mistakes
 from shrinklab.pages.lab.pitfalls.catalogue import PITFALLS
 from shrinklab.pages.lab.solvers.clock import duration
 from shrinklab.pages.lab.solvers.ladder import OWN, SINGLE, Ladder
 from shrinklab.pages.lab.solvers.ladder_scene import ladder_scene
 from shrinklab.pages.lab.solvers.race_scene import race_scene
+from shrinklab.pages.learn.bias_variance.regime_scenes import density_scene, width_scene
+from shrinklab.pages.learn.bias_variance.tradeoff_scenes import selection_scene, tradeoff_scene
 from tests.programs import require
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -101,7 +101,7 @@ def test_glmnet_gives_the_same_model_at_the_settings_that_the_readout_names(tmp_
     assert np.array(printed.split(), float) == pytest.approx(expected, abs=3e-3)
 
 
-def test_the_ladder_names_the_quickest_of_the_rungs_that_ran():
+def test_the_ladder_names_the_quickest_of_those_that_ran():
     seconds = {"Slow": np.array([1, np.nan]), SINGLE: np.array([0.01, np.nan]), OWN: np.r_[0.1, 2]}
     made = ladder_scene(Ladder(np.array([10, 20]), 5, seconds, seconds, np.full(2, 1e-7)))
     first, second = readouts(made)

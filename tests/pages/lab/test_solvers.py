@@ -75,7 +75,7 @@ def test_all_reach_the_optimum_but_a_subgradient_gives_no_zeros():
 
 @pytest.mark.parametrize("sweeps", [1, 4, 500])
 @pytest.mark.parametrize("l2", [0.0, 0.3])
-def test_every_rung_makes_scikit_learns_sweeps(sweeps, l2):
+def test_every_implementation_makes_scikit_learns_sweeps(sweeps, l2):
     expected, rule = scikit_learn(0.05, l2, sweeps), (0.05, l2, 0.0, sweeps)
     for method in (implementations.recomputing, implementations.updating):
         assert method(X, Y, *rule) == pytest.approx(expected, abs=1e-11)
@@ -85,7 +85,7 @@ def test_every_rung_makes_scikit_learns_sweeps(sweeps, l2):
     assert 1e-9 < np.abs(single - expected).max() < 1e-4
 
 
-def test_the_rungs_stop_at_the_same_sweep():
+def test_the_implementations_stop_at_the_same_sweep():
     rule = 0.05, 0.0, 1e-2, 500
     coef = implementations.compiled(COLUMNS, Y, *rule)
     assert coef != pytest.approx(scikit_learn(0.05, 0.0), abs=1e-4)
@@ -115,7 +115,7 @@ def small_ladder(monkeypatch):
 
 
 @pytest.mark.usefixtures("small_ladder")
-def test_fixed_sweeps_cost_accuracy_and_the_other_rungs_do_not():
+def test_fixed_sweeps_cost_accuracy_and_the_others_do_not():
     result = ladder.time_ladder(3, budget=1e6)
     limits = {ladder.SINGLE: 1, ladder.OWN: 1e-10, "scikit-learn": 1e-2}
     assert len(result.distance) == 7

@@ -1,5 +1,8 @@
 """What the lessons' controls do."""
 
+import numpy as np
+import pytest
+
 from tests.app import App
 
 ONE_FEATURE = b"dose,response\n" + b"".join(b"%d,%d\n" % (i * 7 % 13, i % 5) for i in range(30))
@@ -32,12 +35,33 @@ def test_a_thinned_run_can_be_opened_up_anywhere():
     assert int(app.step().query["at"]) == before + 1
 
 
+def test_stepping_by_part_keeps_stepping_by_part():
+    app = App("descent?on=toy&corr=0.99&step=part&at=57.8")
+    assert [app.step().query["at"] for _ in range(3)] == ["58", "58.2", "58.4"]
+    far = float(app.scrub(len(app.scene.values) - 20).query["at"])
+    assert far > 500
+    assert [float(app.step().query["at"]) - far for _ in range(7)] == pytest.approx(
+        np.arange(1, 8) / 5
+    )
+
+
+def test_descent_counts_features_as_the_model_does():
+    assert "keeps 0 of 10" in App("descent?lam=45.16003&at=10").readout
+
+
+def test_geometry_opens_on_data_with_the_fit_clear_of_least_squares():
+    app = App("geometry?on=data")
+    assert float(app.query["lam"]) > 5
+    again = App(app.pick("CV minimum").link)
+    assert "lam" not in again.query and again.scene.values[again.frame] < 2
+
+
 def test_geometry_in_three_dimensions_and_on_an_upload():
     app = App("geometry").click("See the creases")
     assert "ridge gives" in app.readout
     before = app.picture
-    assert app.choose("Turn", 40).picture != before
-    app.click("My data at the 1-SE λ").choose("Up", "AGE")
+    assert app.slide("Turn", 40).picture != before
+    app.click("Two of my features").choose("Up", "AGE")
     assert "βAGE = exactly" in app.readout
     assert "ignored" not in app.choose("Across", "AGE").text
     app.scrub(10)

@@ -105,6 +105,19 @@ def test_a_run_that_ends_at_another_optimum_says_so():
     assert "Other answers" not in text_at(content_of(OnData(wide, 0.1))["readout"], -1)
 
 
+def test_balanced_categories_end_at_the_models_answer_or_say_that_they_did_not():
+    levels = np.eye(4)[np.arange(80) % 4]
+    y = levels @ [-30, 0, 5, 40] + np.random.default_rng(0).normal(size=80)
+    source = OnData(Study(table_from_arrays("quarters", levels, y), spec_of("y")), 0.03)
+    for runner in Runner(), Runner("reversed"):
+        playback = playback_of(source, runner)
+        same = np.allclose(playback.trace.coef, playback.task.best, atol=1e-3)
+        verdict = text_at(content_of(source, (runner,))["readout"], -1)
+        assert ("not the one that the Fit pages report" in verdict) != same
+    ends = [playback_of(source, Runner(order)).trace.coef for order in ("cyclic", "reversed")]
+    assert not np.allclose(*ends, atol=0.1)
+
+
 def test_a_run_cut_short_says_so():
     content = content_of(Toy(0.99, 0.1, 1), (Runner(), Runner("reversed")), "coordinate", 3)
     assert "Stopped unconverged" in text_at(content["readout"], -1)

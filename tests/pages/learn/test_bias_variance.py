@@ -8,7 +8,7 @@ from sklearn.linear_model import Lasso
 
 from shrinklab.analysis.lessons import refits
 from shrinklab.datasets import Simulation
-from shrinklab.pages.lab.bias_variance import regimes
+from shrinklab.pages.learn.bias_variance import regimes
 
 SIMULATION = Simulation(n=30, p=8, nonzero=3, correlation=0.6, noise=2.0)
 

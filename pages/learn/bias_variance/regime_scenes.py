@@ -13,7 +13,7 @@ from shrinklab.figures.lessons.marks import compared, feature_axis, name_curves
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.scene import Scene, Scrubber
 from shrinklab.figures.words import bold, sentence
-from shrinklab.pages.lab.bias_variance.regimes import (
+from shrinklab.pages.learn.bias_variance.regimes import (
     SAMPLES,
     DensitySweep,
     WidthSweep,

@@ -16,16 +16,24 @@ from shrinklab.datasets.wording import counted, number
 from shrinklab.figures.axes import Axis, span
 from shrinklab.figures.frames import Frames
 from shrinklab.figures.lam import LAM_LABEL, add_cursor, caveat, lam_scrubber
-from shrinklab.figures.lessons.marks import compared, feature_axis, name_curves, percent
+from shrinklab.figures.lessons.marks import (
+    compared,
+    feature_axis,
+    fewer_samples,
+    name_curves,
+    percent,
+)
 from shrinklab.figures.lessons.plane import draw_solution
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.scene import Scene
 from shrinklab.figures.words import bold, sentence
 
 
-def tradeoff_scene(simulation: Simulation, l1_ratio: float) -> tuple[Scene, float]:
+def tradeoff_scene(
+    simulation: Simulation, l1_ratio: float, samples: int = SAMPLES
+) -> tuple[Scene, float]:
     """The scene, and the λ at which it opens."""
-    result, penalty = tradeoff(simulation, l1_ratio), Penalty.of(l1_ratio)
+    result, penalty = tradeoff(simulation, l1_ratio, samples), Penalty.of(l1_ratio)
     scene = Scene(
         "Bias and variance",
         [_errors(simulation, result, penalty), _cloud(simulation, result, penalty)],
@@ -36,8 +44,33 @@ def tradeoff_scene(simulation: Simulation, l1_ratio: float) -> tuple[Scene, floa
     return scene, float(result.lams[result.best])
 
 
-def selection_scene(simulation: Simulation, l1_ratio: float) -> tuple[Scene, float]:
-    result, penalty = tradeoff(simulation, l1_ratio), Penalty.of(l1_ratio)
+def cloud_scene(
+    simulation: Simulation, l1_ratio: float, samples: int = SAMPLES
+) -> tuple[Scene, float]:
+    """The cloud alone, before bias and variance have been added up."""
+    result, penalty = tradeoff(simulation, l1_ratio, samples), Penalty.of(l1_ratio)
+    firsts = result.coefs[..., 0]
+    readouts = [
+        _caveats(result, i)
+        + sentence(
+            "At λ = {}, the coefficient of x1 averages {} and typically lies {} from that average. "
+            "The truth is {}.",
+            bold(number(lam)),
+            bold(number(firsts[:, i].mean(), 2), "accent"),
+            bold(number(firsts[:, i].std(), 2)),
+            number(simulation.truth[0]),
+        )
+        for i, lam in enumerate(result.lams)
+    ]
+    panels, scrubber = [_cloud(simulation, result, penalty)], lam_scrubber(result.lams)
+    scene = Scene("Bias and variance", panels, Frames(readouts), scrubber, note=_note(simulation))
+    return scene, float(result.lams[0])
+
+
+def selection_scene(
+    simulation: Simulation, l1_ratio: float, samples: int = SAMPLES
+) -> tuple[Scene, float]:
+    result, penalty = tradeoff(simulation, l1_ratio, samples), Penalty.of(l1_ratio)
     chosen = count_selections(simulation.truth, result.coefs)
     frames = range(len(result.lams))
     scene = Scene(
@@ -48,6 +81,10 @@ def selection_scene(simulation: Simulation, l1_ratio: float) -> tuple[Scene, flo
         note=_note(simulation),
     )
     return scene, float(result.lams[result.best])
+
+
+def _caveats(result: Tradeoff, i: int) -> Markup:
+    return caveat(result.converged[i]) + fewer_samples(len(result.coefs), SAMPLES)
 
 
 def _note(simulation: Simulation) -> str:
@@ -121,7 +158,7 @@ def _error_readout(simulation: Simulation, result: Tradeoff, penalty: Penalty, i
         standing = "That is the lowest on the curve"
     else:
         standing = f"That is {compared(error, result.error[result.best])} the lowest on the curve"
-    return caveat(result.converged[i]) + sentence(
+    return _caveats(result, i) + sentence(
         "At λ = {}: noise {} + bias² {} + variance {} = test error {}. {}, and {} the {} of {}.",
         bold(number(result.lams[i])),
         number(simulation.noise**2),
@@ -176,7 +213,7 @@ def _selection_readout(
     simulation: Simulation, result: Tradeoff, chosen: Selections, penalty: Penalty, i: int
 ) -> Markup:
     real = np.count_nonzero(simulation.truth)
-    text = caveat(result.converged[i]) + sentence(
+    text = _caveats(result, i) + sentence(
         "At λ = {}, {} keeps on average {} of {} and {} of {}.",
         bold(number(result.lams[i])),
         penalty.label.lower(),

@@ -1,0 +1,1 @@
+"""What makes the lessons a course: their guides, their order, and the static site."""
