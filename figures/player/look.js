@@ -41,3 +41,8 @@ function zoomFor(playerWidth) {
   const zoom = Math.min(innerWidth / 1280, innerHeight / 620, playerWidth / 700);
   return zoom < 1.1 ? 1 : Math.round(20 * zoom) / 20;
 }
+
+function isLight(colour) {
+  const [red, green, blue] = colour.match(/[\d.]+/g).map(Number);
+  return red + green + blue > 384;
+}

@@ -32,13 +32,16 @@ class Player {
     // What stands above the player can arrive or grow after it.
     this.refit = () => requestAnimationFrame(() => {
       if (!this.scene || this.stale && this.node.clientWidth === this.width) return;
-      if (this.fit() !== this.size) this.render();
+      if (this.fit() !== this.drawn) this.render();
     });
     this.resizes = new ResizeObserver(this.refit);
     for (const node of [this.node, this.stage, parent.closest(".stMainBlockContainer") ?? parent]) this.resizes.observe(node);
     addEventListener("resize", this.refit);
     // The probe inherits the page's text colour through a transition, so a change of theme ends one.
-    element("i", { class: "sl-probe" }, this.node).ontransitionend = () => this.render();
+    element("i", { class: "sl-probe" }, this.node).ontransitionend = this.refit;
+    // JupyterLab changes its theme with no transition, and says so on the body.
+    this.themes = new MutationObserver(this.refit);
+    this.themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   }
 
   load(scene, sliders = []) {
@@ -94,14 +97,15 @@ class Player {
       this.reserved = `${this.width},${this.zoom}`;
       for (const { panel, text } of this.views) if (!panel.figure) text.reserve(panel.text.rows);
       this.readout.reserve(this.presenting ? scene.readout.rows : []);
-      this.size = null;
+      this.drawn = null;
     }
     let above = node.getBoundingClientRect().top;
     for (let parent = node; parent; parent = parent.parentElement) above += parent.scrollTop;
     if (above < 0.6 * innerHeight && !this.presenting) node.style.setProperty("--sl-above", `${Math.round(above)}px`);
     node.style.setProperty("--sl-controls", `${this.controls.offsetHeight}px`);
     this.sizes = this.views.map(({ body }) => ({ width: body.clientWidth, height: body.clientHeight }));
-    return JSON.stringify([this.zoom, this.sizes.filter((_, i) => this.views[i].panel.figure)]);
+    this.dark = isLight(getComputedStyle(node).color);
+    return JSON.stringify([this.zoom, this.dark, this.sizes.filter((_, i) => this.views[i].panel.figure)]);
   }
 
   // Drawing waits for Plotly, so drawings take turns.
@@ -113,8 +117,8 @@ class Player {
     return this.inTurn(async () => {
       const { scene } = this;
       if (!scene || !(this.width = this.node.clientWidth)) return;
-      this.size = this.fit();
-      this.readLook();
+      this.drawn = this.fit();
+      this.renewLook();
       await Promise.all(this.views.map((view, i) => view.render(this.sizes[i])));
       if (scene !== this.scene) return;
       if (this.stale) this.node.ariaBusy = this.stale = false;
@@ -123,10 +127,8 @@ class Player {
     });
   }
 
-  readLook() {
-    const [red, green, blue] = getComputedStyle(this.node).color.match(/[\d.]+/g).map(Number);
-    const { palette, font } = this.scene;
-    const dark = red + green + blue > 384;
+  renewLook() {
+    const { dark, scene: { palette, font } } = this;
     if (dark !== this.look?.dark) {
       for (const name in palette) this.node.style.setProperty(`--sl-${name}`, palette[name][Number(dark)]);
       this.node.style.colorScheme = dark ? "dark" : "light";
@@ -215,6 +217,7 @@ class Player {
   dispose() {
     this.transport.abandon();
     this.resizes.disconnect();
+    this.themes.disconnect();
     removeEventListener("resize", this.refit);
     for (const view of this.views) view.dispose();
     this.views = [];
