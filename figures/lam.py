@@ -31,7 +31,7 @@ def caveat(converged: bool, minimum_norm: bool = False) -> Markup:
         return bold("Not certified: the solver stopped short of the optimum here. ", "warning")
     if minimum_norm:
         return Markup(
-            "Least squares has many answers on these data; this is the minimum-norm one. "
+            "The unpenalised fit has many answers on these data; this is the minimum-norm one. "
         )
     return Markup()
 

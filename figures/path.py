@@ -26,7 +26,7 @@ from shrinklab.figures.panel import Panel
 from shrinklab.figures.ranking import Ranking, row_axis
 from shrinklab.figures.scene import Scene
 from shrinklab.figures.words import bold, listing, sentence
-from shrinklab.solvers import Path, degrees_of_freedom
+from shrinklab.solvers import Path
 from shrinklab.solvers.arrays import Floats
 
 Against = Literal["lam", "norm", "dof"]
@@ -68,7 +68,7 @@ def path_curves(
     names, colours = short_names(study.design.names), feature_colours(study)
     along: LamAxis | tuple[str, Floats] = LamAxis(study.path.lams, path.lams[order])
     if against == "dof":
-        along = "Degrees of freedom", degrees_of_freedom(study.problem, path)
+        along = "Degrees of freedom", study.freedom(path)
     elif against == "norm":
         along = "L1 norm of the coefficients", np.abs(path.std_coefs).sum(axis=1)
     panel = coefficient_curves(
@@ -136,10 +136,11 @@ def _ranked_bars(study: Study, coefs: Floats, truth: Floats | None, label: str) 
 
 
 def model_size(study: Study, path: Path, index: int) -> Markup:
+    method = bold(study.penalty.label.lower(), study.penalty)
     return caveat(path.converged[index], path.minimum_norm[index]) + sentence(
         "At λ = {}, {} keeps {} of {}.",
         bold(number(path.lams[index])),
-        bold(study.penalty.label.lower(), study.penalty) if path.lams[index] else "least squares",
+        method if path.lams[index] else study.terms.unpenalised,
         bold(f"{np.count_nonzero(path.std_coefs[index]):,}"),
         counted(len(study.design.names), "feature"),
     )
