@@ -105,7 +105,7 @@ class Study:
 
     @property
     def truth(self) -> Floats | None:
-        """The features' true coefficients, if this outcome was simulated from just these columns."""
+        """The features' true coefficients, if the outcome was simulated from these columns."""
         table, known = self.table, self.table.truth
         own = table.outcome if isinstance(table, OwnTable) else Outcome("y")
         if not known or self.outcome != own or self.spec.logs or self.spec.powers:

@@ -47,8 +47,8 @@ def yes_no_scene(study: Study, choice: LamChoice, score: Score, threshold: float
         [_roc(study, calls), _calibration(study, score, thresholds), _table(study, calls, score)],
         Frames(readouts),
         Scrubber("Threshold", thresholds, [f"From {number(value)}" for value in thresholds]),
-        note="Calibration: rows in groups of like predictions, with 95% limits. On the diagonal, the "
-        "probabilities can be taken at their word.",
+        note="Calibration: rows in groups of like predictions, with 95% limits. On the diagonal, "
+        "the probabilities can be taken at their word.",
     )
 
 

@@ -65,7 +65,8 @@ def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = No
         [heat, summary],
         Frames(readouts),
         lam_scrubber(along.lams),
-        note=f"Click a cell to take that setting. Every mix uses the same folds, on its own grid of λ. {along.note}".strip(),
+        note="Click a cell to take that setting. Every mix uses the same folds, on its own grid "
+        f"of λ. {along.note}".strip(),
     )
 
 
