@@ -17,8 +17,8 @@ from shrinklab.analysis.study import Analysis
 from shrinklab.analysis.validation.scores import honest_method, honest_score, rule_for
 from shrinklab.datasets.wording import number
 
-# Nested cross-validation costs ten plain ones. Beyond about a second, it waits to be asked for.
-MOST_NESTED_WORK = 1e9
+# Nested cross-validation costs ten plain ones. Where one takes longer, it waits to be asked for.
+MOST_SECONDS = 0.5
 
 
 class Result:
@@ -79,7 +79,7 @@ class Result:
             f"Cross-validated {criterion.label}: {number(value, 4)} ± {number(se, 2)} "
             f"(folds: {study.plan.describe(ran=study.folds_run)})."
         )
-        nested = study.work <= MOST_NESTED_WORK if self._nested is None else self._nested
+        nested = study.seconds <= MOST_SECONDS if self._nested is None else self._nested
         if (nested or study.design.held_out is not None) and isinstance(self.honest, Score):
             values = {name: one.value for name, one in self.honest.measures().items()} | values
             how = honest_method(study, self.analysis.spec.lam)

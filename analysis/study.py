@@ -45,8 +45,6 @@ from shrinklab.solvers import (
 
 # Links carry λ to six digits; one that close to a grid point means that point.
 SAME_LAM = 1e-5
-# Any other loss than squared error passes over the rows about this often in ten folds.
-_NEWTON_PASSES = 5000
 
 
 class Study:
@@ -220,7 +218,7 @@ class Study:
     def null_cv(self) -> CrossValidation:
         """The model without predictors, on the same folds."""
         design, report = self.design, progress.task("Scoring the baseline")
-        options = self.null_options(design) | {"metric": self.criterion.metric.name}
+        options: dict[str, Any] = self.null_options(design) | {"metric": self.criterion.metric.name}
         # Folds that keep copies together are made from all the columns.
         folds = [make_folds(plan, self.table, design) for plan in self.plan.rounds()]
         return averaged(
@@ -237,12 +235,9 @@ class Study:
         return self.options_for(design) | {"intercept": True, "penalty_factors": [np.inf]}
 
     @property
-    def work(self) -> float:
-        """About the count of multiplications in one cross-validation."""
-        (rows, features), plan = self.design.X.shape, self.plan
-        passes = 1 if self.quadratic else _NEWTON_PASSES
-        folds = self.folds_run / 10 * len(plan.rounds())
-        return rows * features * max(min(rows, features), passes) * folds
+    def seconds(self) -> float:
+        """An estimate for one cross-validation, from the size alone, so the same on any machine."""
+        return costs.validation(self.size).seconds
 
     def resolve(self, choice: LamChoice) -> float:
         """The λ that a choice stands for."""

@@ -26,7 +26,12 @@ def show_coefficients(
         about, digits = COLUMNS[name], max(map(len, map(cell_text, frame[name])), default=0)
         width = 16 + max(7 * digits, 6 * len(about.title))
         config[name] = st.column_config.NumberColumn(about.title, help=about.meaning, width=width)
-    styled = frame.style.format(cell_text, subset=frame.columns[1:])
+        if frame[name].abs().max() > 2**53:  # the table would flag such a number as an error
+            frame[name] = frame[name].map(cell_text)
+            config[name] = st.column_config.TextColumn(
+                about.title, help=about.meaning, width=width, alignment="right"
+            )
+    styled = frame.style.format(cell_text, subset=frame.select_dtypes("number").columns)
     st.dataframe(
         styled, column_config=config, placeholder="", **table_size(min(len(frame), most_rows))
     )

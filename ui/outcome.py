@@ -1,12 +1,12 @@
 """The choice of what is predicted: in the sidebar, and as a question where it must be asked."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from shrinklab.analysis.cache import cached
-from shrinklab.analysis.keys import Name
+from shrinklab.analysis.keys import Key
 from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.terms import TERMS
@@ -24,20 +24,21 @@ def outcome_controls() -> None:
         Spec.target, "Target", cached(target_choices, table), target, after=target_changed
     )
     counts, kinds = classes(table.columns[target]), cached(kinds_for, table, target)
-    with st.container(horizontal=True, gap="xsmall"):
-        binding = widgets.bind(Spec.family, spec.family, _family_changed)
-        st.selectbox(
-            "Outcome",
-            kinds,
-            index=None if spec.family is None else 0,
-            format_func=lambda kind: TERMS[kind].outcome,
-            placeholder="Choose",
-            **binding,
-        )
-        if spec.event is not None or spec.family in (OutcomeKind.YES_NO, OutcomeKind.SURVIVAL):
-            _box("Event", Spec.event, [*counts], spec.event)
+    has_event = spec.event is not None or spec.family in (OutcomeKind.YES_NO, OutcomeKind.SURVIVAL)
+    places = st.columns(1 + has_event, gap="xsmall", wrap=False)
+    with places[0]:
+        labels = {kind: TERMS[kind].outcome for kind in kinds}
+        _box("Outcome", Spec.family, labels, spec.family, _family_changed)
+    if has_event:
+        with places[1]:
+            _box("Event", Spec.event, {label: label for label in counts}, spec.event)
     if spec.family is OutcomeKind.SURVIVAL:
-        _box("Time to the event", Spec.time, cached(span_choices, table, target), spec.time)
+        _box(
+            "Time to the event",
+            Spec.time,
+            {name: name for name in cached(span_choices, table, target)},
+            spec.time,
+        )
     elif spec.family is OutcomeKind.COUNT:
         binding = widgets.bind(Spec.exposure, spec.exposure, _reset_lam)
         st.selectbox(
@@ -49,15 +50,20 @@ def outcome_controls() -> None:
         )
 
 
-def _box(label: str, key: Name, options: list[str], shown: str | None) -> None:
-    binding = widgets.bind(key, shown, _reset_lam)
-    st.selectbox(
-        label, options, index=None if shown is None else 0, placeholder="Choose", **binding
-    )
-
-
 def _reset_lam() -> None:
     links.reset(Spec.lam)
+
+
+def _box(
+    label: str,
+    key: Key[Any],
+    labels: Mapping[Any, str],
+    shown: str | None,
+    after: Callable[[], None] = _reset_lam,
+) -> None:
+    """Once chosen, it cannot be cleared."""
+    index, binding = None if shown is None else 0, widgets.bind(key, shown, after)
+    st.selectbox(label, [*labels], index, labels.__getitem__, placeholder="Choose", **binding)
 
 
 def target_changed() -> None:

@@ -40,7 +40,7 @@ CHECKS = {
     "logs": Check(
         "skewed columns whose logs predict better",
         logs.offer_logs,
-        lambda study: study.work <= logs.MOST_WORK,
+        lambda study: study.seconds <= logs.MOST_SECONDS,
     ),
     "edge": Check("a best λ at the grid's edge", curve.edge),
     "rises": Check("a curve that only worsens with λ", curve.only_worsens),

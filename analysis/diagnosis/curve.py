@@ -12,8 +12,8 @@ from shrinklab.analysis.validation.copies import FEWEST, flattering_copies
 from shrinklab.analysis.validation.folds import MOST_REPEATS, Scheme, make_folds
 from shrinklab.datasets.wording import counted, number
 
-# Each trial of another fold seed costs one more cross-validation: (most work, trials).
-_SEED_TRIALS = ((3e8, 4), (1e9, 1))
+# Each trial of another fold seed costs one more cross-validation: (its most seconds, trials).
+_SEED_TRIALS = ((0.15, 4), (0.5, 1))
 
 
 def copies_across_folds(study: Study) -> Iterator[Finding]:
@@ -134,7 +134,7 @@ def flat_training(study: Study) -> Iterator[Finding]:
 def seed_trials(study: Study) -> int:
     if not study.plan.scheme.random:
         return 0
-    return next((trials for most, trials in _SEED_TRIALS if study.work <= most), 0)
+    return next((trials for most, trials in _SEED_TRIALS if study.seconds <= most), 0)
 
 
 def jumpy_choice(study: Study) -> Iterator[Finding]:

@@ -19,7 +19,7 @@ SKEWED = 0.75
 # The rank correlation of a prediction with the size of its miss.
 FANS_OUT = 0.2
 LEAST_GAIN = 0.02
-MOST_WORK = 1e9
+MOST_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class Confusion:
 
 
 def _share(part: Floats, rest: Floats) -> Floats:
-    return np.divide(part, part + rest, out=np.full(len(part), np.nan), where=part + rest > 0)
+    return part / np.where(part + rest > 0, part + rest, np.nan)
 
 
 def confusion(score: Score, thresholds: Floats) -> Confusion:

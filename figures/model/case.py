@@ -24,8 +24,7 @@ from shrinklab.figures.words import bold, sentence
 
 MOST_STEPS = 11
 MOST_SCALES = 8
-# Ticks nearer than this many points would be written over each other.
-APART = 9
+LETTER = 1.5  # the width of a label's letter, in points
 SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 
 
@@ -87,7 +86,7 @@ def sum_scene(predictor: Predictor, case: Case, colour: str) -> Scene:
     panel.dots(ends[[0, -1]], [0, len(ends)], size=10, symbol="diamond")
     labels = [number(end, 4) for end in ends[[0, -1]]]
     panel.text(ends[[0, -1]], [0, len(ends)], labels, anchor="start", shift=(10, 0))
-    note = f"Each step is what a column adds to the {_scale(predictor)}, against its mean."
+    note = "Each step is what a column adds, against its mean."
     return Scene("One case as a sum", [panel], _readout(predictor, ends[-1], colour), note=note)
 
 
@@ -120,7 +119,7 @@ def nomogram_scene(predictor: Predictor, case: Case, colour: str) -> Scene:
         "Total points",
         "Survival" if predictor.horizon is not None else "Probability",
     ]
-    panel = Panel(Axis("", (-5, 106), ticks=[], grid=False), Axis.of_names(names))
+    panel = Panel(Axis("", (-9, 107), ticks=[], grid=False), Axis.of_names(names))
 
     _ruler(panel, 0, {points: str(points) for points in range(0, 101, 10)})
     points = {name: (parts[name] - lows[name]) / point for name in shown}
@@ -174,14 +173,20 @@ def _share_ticks(predictor: Predictor, start: float, length: float) -> dict[floa
 
 
 def _ruler(panel: Panel, row: int, ticks: dict[float, str], whole: bool = False) -> None:
-    """Earlier ticks have the first claim to a label."""
+    """Earlier ticks have the first claim to a label above the line, and the rest try below."""
     panel.line([0, 100] if whole else [min(ticks), max(ticks)], [row, row], "muted", width=1.5)
-    labelled: dict[float, str] = {}
-    for place, text in ticks.items():
-        if all(abs(place - other) >= APART for other in labelled):
-            labelled[place] = text
-    places = np.array([*labelled])
-    panel.line(
-        joined(np.c_[places, places]), joined([[row - 0.1, row]] * len(places)), "muted", width=1.2
-    )
-    panel.text(places, row, [*labelled.values()], shift=(0, -14), size=11)
+    waiting = dict(ticks)
+    for side in (-1, 1):
+        labelled: dict[float, str] = {}
+        for place, text in waiting.items():
+            if all(
+                abs(place - x) >= LETTER * (len(text) + len(other) + 3) / 2
+                for x, other in labelled.items()
+            ):
+                labelled[place] = text
+        waiting = {place: text for place, text in waiting.items() if place not in labelled}
+        if labelled:
+            places = np.array([*labelled])
+            heights = joined([[row + 0.1 * side, row]] * len(places))
+            panel.line(joined(np.c_[places, places]), heights, "muted", width=1.2)
+            panel.text(places, row, [*labelled.values()], shift=(0, 14 * side), size=11)

@@ -91,7 +91,7 @@ def _at_one_time(groups: list[RiskGroup], styles: list[tuple[str, str]]) -> Pane
 def _readout(groups: list[RiskGroup], styles: list[tuple[str, str]], when: str, i: int) -> Markup:
     parts = [
         sentence(
-            "{} {} (predicted {}; {} still followed)",
+            "{} {} (predicted {}; {} at risk)",
             name.lower(),
             bold("unknown" if np.isnan(group.observed[i]) else percent(group.observed[i]), colour),
             percent(group.predicted[i]),

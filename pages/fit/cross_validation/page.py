@@ -15,6 +15,7 @@ from shrinklab.analysis.study import Analysis
 from shrinklab.analysis.terms import capitalised
 from shrinklab.analysis.validation.folds import FoldPlan, Scheme, column_choices
 from shrinklab.datasets import DataError
+from shrinklab.pages.course.page import next_link
 from shrinklab.pages.fit.cross_validation.mix_scene import CLICK
 from shrinklab.pages.fit.cross_validation.mixes import MixCurve, best_curve
 from shrinklab.pages.fit.cross_validation.view import VIEWS, View, criteria, curves, picture
@@ -51,6 +52,7 @@ def show() -> None:
     name = file_name(analysis.study, "cross-validation.csv")
     download("Download the curve", name, partial(cross_validation_csv, analysis.study))
     layout.mathematics(__file__)
+    next_link()
 
 
 def _error_curve(view: View, analysis: Analysis, controls: DeltaGenerator) -> None:

@@ -11,6 +11,7 @@ from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
 from shrinklab.figures.coefficients import MOST_ROWS
+from shrinklab.pages.course.page import next_link
 from shrinklab.pages.fit.path.view import AXES, VIEWS, View, explained, first_entries, picture
 from shrinklab.ui import layout, links, state, widgets
 from shrinklab.ui.findings import show_leaks
@@ -34,6 +35,7 @@ def show() -> None:
         partial(path_csv, analysis.study),
     )
     layout.mathematics(__file__)
+    next_link()
 
 
 def _controls(view: View, study: Study) -> None:

@@ -73,7 +73,7 @@ def _of_any_loss(
 
 def _shares_of_rows(study: Study) -> Floats:
     weights = np.ones(len(study.design.y)) if study.design.weights is None else study.design.weights
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 def _working_columns(study: Study, features: Indices) -> Floats:

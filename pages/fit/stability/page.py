@@ -7,6 +7,7 @@ import streamlit as st
 
 from shrinklab.analysis.export.downloads import csv_bytes, file_name
 from shrinklab.analysis.study import Study
+from shrinklab.pages.course.page import next_link
 from shrinklab.pages.fit.stability.frequencies import Frequencies
 from shrinklab.pages.fit.stability.view import UNITS, View, frequencies, picture, selecting
 from shrinklab.ui import layout, links, state, widgets
@@ -57,6 +58,7 @@ def show() -> None:
         _table(study, found, shown.frame, view.by == "group")
     st.markdown(CAVEATS)
     layout.mathematics(__file__)
+    next_link()
 
 
 def _table(study: Study, found: Frequencies, row: int, by_group: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from shrinklab.analysis.cache import cached as cached
 from shrinklab.analysis.cases import Case as Case
@@ -88,7 +89,7 @@ from shrinklab.ui.text import plain
 def show() -> None:
     # The controls come first: a hold-out or a log that allows no fit must still be there to undo.
     top = st.container()
-    with layout.controls().container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with _inline("main"):
         widgets.segments(View.show, "Show", VIEWS, label_visibility="collapsed")
         hold_out_control()
         transform_control()
@@ -101,6 +102,13 @@ def show() -> None:
             st.warning("Not certified: the solver stopped short of the optimum at this λ.")
     show_leaks(model.study)
     _PARTS[view.show](view, result)
+
+
+def _inline(name: str) -> DeltaGenerator:
+    """A row of controls whose labels stand beside them."""
+    return layout.controls(name).container(
+        horizontal=True, vertical_alignment="center", gap="xsmall"
+    )
 
 
 def _coefficients(view: View, result: Result) -> None:
@@ -133,17 +141,19 @@ def _effect(view: View, result: Result) -> None:
 
 def _row(view: View, result: Result) -> None:
     predictor, rows = result.predictor, result.study.table.n_rows
-    with layout.controls("row"):
+    with _inline("row"):
         binding = widgets.bind(
             View.row, view.row if 0 < view.row <= rows else None, partial(links.put, View.case, {})
         )
+        st.markdown("Start from row", width="content")
         st.number_input(
             "Start from row",
             1,
             rows,
             None,
-            placeholder="Start from row…",
+            placeholder="A typical case",
             label_visibility="collapsed",
+            width=190,
             **binding,
         )
         if predictor.horizon is not None:
@@ -159,7 +169,7 @@ def _row(view: View, result: Result) -> None:
 
 def _predict(view: View, result: Result) -> None:
     if result.predictor.horizon is not None:
-        with layout.controls("horizon"):
+        with _inline("horizon"):
             _horizon(result.predictor)
     new_rows(result.predictor, downloads.file_name(result.study, "predictions.csv"))
 
@@ -169,7 +179,14 @@ def _horizon(predictor: Predictor) -> None:
     last = float(state.current_analysis().study.design.y[:, 0].max())
     binding = widgets.bind(Spec.horizon, predictor.horizon)
     st.number_input(
-        "Horizon", 0.0, last, step=1.0, format="%g", label_visibility="collapsed", **binding
+        "Horizon",
+        0.0,
+        last,
+        step=1.0,
+        format="%g",
+        width=150,
+        label_visibility="collapsed",
+        **binding,
     )
 
 
