@@ -1,7 +1,12 @@
-"""What an analysis will cost, known before its matrix is made."""
+"""What an analysis will cost, known before its matrix is made.
 
+Memory is meant as an upper bound. Time depends on the data and the machine, and is meant to be
+right within a factor of about three. `python -m benchmarks.costs` sets both beside measurements.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -10,9 +15,15 @@ from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.validation.folds import MOST_FOLDS, Scheme
 from shrinklab.datasets import Column, Role, Table
 from shrinklab.datasets.roles import default_role
+from shrinklab.solvers import FAMILIES
+from shrinklab.solvers.grid import POINTS
 from shrinklab.solvers.jobs import thread_count
 
-POINTS = 100
+T = TypeVar("T")
+
+CELL_BYTES = 8
+FEATURE_BYTES = 600  # Its name, and the record of what it is made from.
+MOST_OUTER_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -31,43 +42,57 @@ class Size:
         folds = table.n_rows if plan.scheme is Scheme.LEAVE_ONE_OUT else plan.count
         if plan.scheme is Scheme.COLUMN and plan.column is not None:
             folds = min(_levels(table.column(plan.column)), MOST_FOLDS)
-        features = sum(_width(column, spec) for column in table.columns.values())
-        return cls(table.n_rows, max(features, 1), folds, len(plan.rounds()), spec.l1_ratio)
+        roles = dict.fromkeys(spec.reserved, Role.IGNORED) | _by_column(table, spec.roles)
+        powers, outcome = _by_column(table, spec.powers), (spec.target, spec.time, spec.exposure)
+        features = sum(
+            _width(column, roles.get(name) or default_role(column), powers.get(name, 1))
+            for name, column in table.columns.items()
+            if name not in outcome
+        )
+        family = spec.family or cls.family
+        return cls(table.n_rows, max(features, 1), folds, len(plan.rounds()), spec.l1_ratio, family)
 
     @property
     def matrix(self) -> int:
-        return 8 * self.rows * self.features
+        return CELL_BYTES * self.rows * self.features
 
     @property
     def working_memory(self) -> int:
-        """For work that has no estimate of its own: one fit, or a scaled copy of the matrix."""
-        return 2 * self.matrix
+        """For work that has no estimate of its own: one path, or a scaled copy of the matrix."""
+        return self.matrix + max(self.matrix, _path(self).memory)
+
+
+def _by_column(table: Table, settings: Mapping[str, T]) -> dict[str, T]:
+    return {table.column(name).name: value for name, value in settings.items()}
 
 
 def _levels(column: Column) -> int:
     return len(column.levels or np.unique(column.present)) + bool(column.missing)
 
 
-def _width(column: Column, spec: Spec) -> int:
-    unused = Role.IGNORED if column.name in spec.reserved else default_role(column)
-    role = spec.roles.get(column.name, unused)
-    if column.name == spec.target or role in (Role.IGNORED, Role.WEIGHT):
+def _width(column: Column, role: Role, power: int) -> int:
+    if not (role.predicts or role is Role.TARGET):  # A former target has its default role again.
         return 0
-    if column.numeric and role is not Role.CATEGORY:
-        return 1
+    if column.numeric and not role.as_levels:
+        return power
     return levels if (levels := _levels(column)) > 2 else 1
 
 
 def study(size: Size) -> Cost:
     """The matrix, which is of no use unless it can be cross-validated too."""
     first = validation(size)
-    return Cost(size.matrix + first.memory, first.seconds)
+    return Cost(size.matrix + FEATURE_BYTES * size.features + first.memory, first.seconds)
 
 
 def validation(size: Size) -> Cost:
-    n, p = size.rows, size.features
-    seconds = size.repeats * (size.folds + 1) * (n * p * POINTS + min(n, p) ** 3) * 1e-10
-    return Cost(thread_count(None) * size.matrix, seconds)
+    one, fits = _path(size), size.folds + 1
+    n, p, threads = size.rows, size.features, min(thread_count(None), fits)
+    cells = n * (min(size.folds, MOST_FOLDS) + 10) + 3 * POINTS * p
+    seconds = fits * one.seconds
+    if _has_gram(size):  # The folds share one pass over the rows, and keep their parts of it.
+        cells += 2 * p**2 + min(size.folds * p**2, max(2**24, n * p))
+        seconds += 3e-11 * n * p**2 + 5e-9 * n * p
+    return Cost(CELL_BYTES * cells + threads * one.memory, size.repeats * seconds / threads)
 
 
 def mix_map(size: Size, mixes: tuple[float, ...]) -> Cost:
@@ -75,16 +100,29 @@ def mix_map(size: Size, mixes: tuple[float, ...]) -> Cost:
 
 
 def comparison(size: Size, mix: float) -> Cost:
-    return mix_map(size, (0.0, mix, 1.0))
+    """The three penalties, and least squares, which may factorise the rows of every fold."""
+    n, p, threads = size.rows, size.features, min(thread_count(None), size.folds + 1)
+    copies = 0 if _has_gram(size) and n > 2 * p else 5
+    seconds = size.repeats * (size.folds + 1) * copies * 1e-10 * n * p * min(n, p) / threads
+    unpenalised = Cost(threads * copies * size.matrix, seconds)
+    return _in_turn(mix_map(size, (0.0, mix, 1.0)), unpenalised)
 
 
 def nested_score(size: Size) -> Cost:
     inner = validation(size)
-    return Cost(size.matrix + inner.memory, min(size.folds, 10) * inner.seconds)
+    return Cost(2 * size.matrix + inner.memory, min(size.folds, MOST_OUTER_FOLDS) * inner.seconds)
 
 
 def stability(size: Size, halves: int, mix: float) -> Cost:
-    return mix_map(replace(size, rows=size.rows // 2, folds=halves, repeats=1), (mix, 1.0))
+    """Each half-sample is a copy of its rows, fitted by the lasso and by the elastic net."""
+    half, threads = replace(size, rows=size.rows // 2), thread_count(None)
+    paths = _in_turn(_path(replace(half, l1_ratio=1.0)), _path(replace(half, l1_ratio=mix)))
+    gram = 2 * 3e-11 * half.rows * half.features**2 * _has_gram(half)
+    picks = 2 * halves * 24 * min(size.features, 4 * size.rows)
+    memory = picks + threads * (
+        half.matrix + paths.memory + 4 * CELL_BYTES * POINTS * size.features
+    )
+    return Cost(memory, halves * (paths.seconds + gram) / threads)
 
 
 def report(size: Size, mix: float) -> Cost:
@@ -98,3 +136,31 @@ def export(size: Size) -> int:
 
 def _in_turn(*costs: Cost) -> Cost:
     return Cost(max(cost.memory for cost in costs), sum(cost.seconds for cost in costs))
+
+
+def _has_gram(size: Size) -> bool:
+    """Whether the solver forms all of XᵀX, as `wants_gram` decides."""
+    n, p = size.rows, size.features
+    most = max(n, 128) if size.l1_ratio == 0 else max(512, min(3 * n, 2000), 1.5 * n)
+    return FAMILIES[size.family].is_quadratic and p <= most
+
+
+def _path(size: Size) -> Cost:
+    """One path on one thread. The coefficients of time are measured, in seconds an operation."""
+    n, p, ratio = size.rows, size.features, size.l1_ratio
+    rank = min(n, p)
+    if _has_gram(size):
+        cells = 4.5 * p**2 + 10 * n + min(n * p, 2**20)
+        # The nearer p is to n, the more often features leave the fit and come back.
+        seconds = (2 + 8 * rank / n) * 1e-10 * rank**2 * p + 2e-8 * POINTS * p
+    elif FAMILIES[size.family].is_quadratic:
+        # The elastic net selects more features than there are rows; ridge works among the rows.
+        working = min(p, n * (1.5 if ratio == 0 else 2 if ratio == 1 else 3))
+        cells = 1.2 * n * p + working**2 + POINTS * p * (2 if ratio == 0 else 0.5)
+        factorising = 5e-11 * p if ratio == 0 else 1.2e-9 * (n + p * (1 - ratio) ** 4)
+        seconds = factorising * n**2 + 5e-10 * POINTS * n * p
+    else:
+        working = p if ratio == 0 else min(p, n * (2 if ratio == 1 else 4))
+        cells = 4 * n * p + 4 * working**2 + 2 * POINTS * p + 40 * n
+        seconds = POINTS * (2e-10 * n * working**2 + 3e-9 * n * p + 3e-7 * n)
+    return Cost(int(CELL_BYTES * cells), seconds + 1e-3)

@@ -1,5 +1,6 @@
 """The two ways to pass a view on: a link, and a file."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -24,15 +25,23 @@ _ON_UPLOAD = (
     "The link holds your settings with any names and values that they mention, and your file’s "
     "name, size and fingerprint, but no rows. Whoever opens it is asked for the same file."
 )
-_ON_PUBLIC_DATA = "It opens this view for anyone who can reach this server."
+_ON_PUBLIC_DATA = "It opens this view for anyone who can reach this server. It holds no file."
 _ON_OWN_MACHINE = " The address is your own machine’s, so others need Shrinklab running on theirs."
 
 
-def toolbar() -> None:
+@dataclass
+class Extras:
+    """What a link and a saved file say beyond the settings and the pictures."""
+
+    guessed: dict[str, str] = field(default_factory=dict)
+    heading: list[str] = field(default_factory=list)
+
+
+def toolbar(extras: Extras) -> None:
     if scenes := list(shown_scenes()):
         st.download_button(
             "Save",
-            partial(html_page, scenes[0].scene.title, scenes),
+            partial(html_page, scenes[0].scene.title, [*extras.heading, *scenes]),
             f"shrinklab-{links.session().page}.html",
             "text/html",
             key="save",

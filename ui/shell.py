@@ -7,11 +7,23 @@ from types import ModuleType
 import streamlit as st
 
 from shrinklab.analysis.budget import Unapproved
+from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.datasets import DataError
 from shrinklab.figures.view import PageView
 from shrinklab.solvers import InputError
-from shrinklab.ui import capacity, history, links, share, state, tab, uploads, visits
+from shrinklab.ui import (
+    capacity,
+    findings,
+    history,
+    links,
+    outcome,
+    share,
+    state,
+    tab,
+    uploads,
+    visits,
+)
 from shrinklab.ui.player import shown_scenes
 from shrinklab.ui.sidebar import sidebar
 from shrinklab.ui.text import plain
@@ -27,35 +39,43 @@ def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool
     toolbar = st.container(key="toolbar", horizontal=True, gap="xsmall", width="content")
     notices = st.container(key="notices")
 
-    guessed: dict[str, str] = {}
-    with progress_shown(), st.container(key="page"):
-        try:
-            with capacity.within_budget():
-                uploads.receive()
-                with capacity.results_kept():
-                    _draw(page, guessed)
-        except (DataError, InputError) as error:
-            st.error(plain(str(error)))
-        except Unapproved as work:
-            capacity.ask_to_start(work)
+    extras = share.Extras()
+    with progress_shown(), st.container(key="page"), _obstacles_shown(), capacity.within_budget():
+        uploads.receive()
+        with capacity.results_kept(), _with_sidebar():
+            _draw(page, extras)
 
     with notices:
         _show_notices()
-    history.close_page(guessed, checked=not uploads.awaited())
+    history.close_page(extras.guessed, checked=not uploads.awaited())
     if not st.context.is_embedded:
         with toolbar:
-            share.toolbar()
+            share.toolbar(extras)
 
 
-def _draw(page: ModuleType, guessed: dict[str, str]) -> None:
-    """`guessed` is filled in before the page, which may fail and still needs its link."""
-    with _with_sidebar():
-        if uploads.awaited():
-            uploads.ask_for_file()
-            return
-        if links.get(Source.data) == UPLOAD:
-            guessed |= getattr(state, "spelled_out", dict)()
-        page.show()
+def _draw(page: ModuleType, extras: share.Extras) -> None:
+    if uploads.awaited():
+        uploads.ask_for_file()
+        return
+    if links.get(Source.data) == UPLOAD:  # Before the page, which may fail and still has a link.
+        extras.guessed = state.spelled_out()
+    page.show()
+    view = links.current_view()
+    if shown_scenes() and view.uses_data and view.uses_lam:
+        extras.heading = findings.saved_heading()
+
+
+@contextmanager
+def _obstacles_shown() -> Iterator[None]:
+    """Say what kept the page from being drawn, and offer the way on where there is one."""
+    try:
+        yield
+    except OutcomeQuestion as question:
+        outcome.ask(question)
+    except (DataError, InputError) as error:
+        st.error(plain(str(error)))
+    except Unapproved as work:
+        capacity.ask_to_start(work)
 
 
 @contextmanager

@@ -14,8 +14,6 @@ from shrinklab.ui.outcome import outcome_controls
 from shrinklab.ui.simulator import simulator
 from shrinklab.ui.text import plain
 
-_RULES = {"min": "CV minimum", "1se": "1-SE rule"}
-
 
 def sidebar(view: PageView) -> None:
     """Streamlit shows no sidebar while nothing is in it."""
@@ -68,11 +66,13 @@ def _data() -> None:
 
 def _strength() -> None:
     lam = links.get(Spec.lam)
+    # Every default measure is an error, which has a minimum. Some of the others are scores.
+    rules = {"min": "CV best" if links.get(Spec.metric) else "CV minimum", "1se": "1-SE rule"}
     rule, typed = (lam, None) if isinstance(lam, str) else (None, lam)
     st.segmented_control(
         "Strength λ",
-        list(_RULES),
-        format_func=_RULES.__getitem__,
+        list(rules),
+        format_func=rules.__getitem__,
         required=True,
         width="stretch",
         **widgets.bind(Spec.lam, rule, part="rule"),
