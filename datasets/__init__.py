@@ -9,32 +9,35 @@ from shrinklab.datasets.builtin.simulation import (
     twin_example,
 )
 from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.decisions import Answer, Decision, OpenQuestion
 from shrinklab.datasets.design import Design, build_design
 from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS, Limits
 from shrinklab.datasets.outcome import target_choices
 from shrinklab.datasets.outcome_defaults import guess_target
+from shrinklab.datasets.options import ReadOptions
+from shrinklab.datasets.reading.formats import memory_to_read, sheet_names
 from shrinklab.datasets.reading.new_rows import (
     NewRows,
     new_rows_from_frame,
     read_new_rows,
-    table_from_frame,
 )
-from shrinklab.datasets.reading.reader import read_table
-from shrinklab.datasets.reading.workbook import sheet_names
+from shrinklab.datasets.reading.reader import read_table, table_from_frame
 from shrinklab.datasets.roles import Role, default_role
 from shrinklab.datasets.rules import Rules
-from shrinklab.datasets.table import ReadOptions, Table, table_from_arrays
+from shrinklab.datasets.table import Table, table_from_arrays
 
 __all__ = [
     "BUILTINS",
     "LIMITS",
     "MISSING_LEVEL",
     "PATTERNS",
+    "Answer",
     "Builtin",
     "Column",
     "DataError",
+    "Decision",
     "Design",
     "Feature",
     "Flags",
@@ -43,6 +46,7 @@ __all__ = [
     "Kind",
     "Limits",
     "NewRows",
+    "OpenQuestion",
     "ReadOptions",
     "Role",
     "Rules",
@@ -53,6 +57,7 @@ __all__ = [
     "default_role",
     "guess_target",
     "load_builtin",
+    "memory_to_read",
     "new_rows_from_frame",
     "read_new_rows",
     "read_table",

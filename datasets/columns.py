@@ -2,19 +2,23 @@
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shrinklab.datasets.wording import named
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 MOST_LEVELS = 1000
+ROW_LABEL = "row label"
+_MOST_CODES = 20
 
 
 class Kind(StrEnum):
@@ -27,25 +31,25 @@ class Kind(StrEnum):
     CONSTANT = "constant"
 
 
+# A name never decides alone: each of these counts only beside values that bear it out.
 _ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]"
-    r"|^(user|customer|client|patient|subject|sample|order|product|item|record|row|case)id$)"
+    r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(user|customer|patient|subject|order)id$)"
     r"|[a-z]I[Dd]$|编号$"
 )
-# These also name quantities ("order", "BID"), so they count only where no value repeats.
 _LABEL_NAME = re.compile(
-    r"^[A-Z]ID$|(?i:^([cpsu]id|row ?(label|name|number)s?|row|index|obs|order|case|subject"
+    r"^([A-Z]ID|X|V1)$|(?i:^([cpsu]id|row\W?(label|name|number)?s?|index|obs|order|case|subject"
     r"|record|#|序号|unnamed: 0)$|(^|[\W_])(no|nr|key|code)\.?$)"
 )
-_DATE_NAME = re.compile(r"date|datum|^\w{0,3}day$|日期", re.IGNORECASE)
-_TIMESTAMP_NAME = re.compile(r"timestamp|datetime|_at$", re.IGNORECASE)
+_DATE_NAME = re.compile(
+    r"(?i:(^|[\W_])(date|datum|datetime|timestamp)($|[\W_])|_at$)|[a-z]Date|日期"
+)
 _POSTCODE_NAME = re.compile(r"(^|[\W_])(zip([\W_]?code)?|post(al)?[\W_]?code|plz|fips)$|邮编", re.I)
 _QUANTITY_NAME = re.compile(
     r"x\d*|(?i:t|(.*[\W_])?(time|trend|period|second|minute|hour|day|week|month|year|age|dose"
     r"|rank|experience|tenure|size|length|depth|distance|temperature)s?([\W_].*)?)"
 )
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|gmt|[+-]\d\d:?\d\d))?"
+_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|[a-z]{3,4})?([+-][\d:]+)?)"
 _DATE = re.compile(
     r"([a-z]{3,9},? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})"
     r"|(19|20)\d\d[-/](0[1-9]|1[0-2])|\d{4}年\d\d?月(\d\d?日)?"
@@ -63,6 +67,10 @@ class Spelling:
     decimal: str = "."
     unit: str = ""
     variants: Mapping[str, str | float | None] = field(default_factory=dict)  # written -> meant
+    missing: tuple[str, ...] = ()  # codes, beyond the usual marks
+    duration: bool = False
+    censored: str = "beyond"  # what <5 stands for: a value `beyond` the `limit`, or `missing`
+    floor: float | None = None  # the limit of a cell that names none, such as <LOD
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +107,24 @@ class Column:
             return [None if math.isnan(value) else value for value in values]
         return [None if math.isnan(code) else self.levels[int(code)] for code in values]
 
+    def take(self, kept: Flags) -> "Column":
+        """Some of the rows, and only the levels that they hold."""
+        values = self.values[kept]
+        if self.levels is None:
+            return replace(self, values=values)
+        present = ~np.isnan(values)
+        used, values[present] = np.unique(values[present], return_inverse=True)
+        return replace(self, values=values, levels=tuple(self.levels[int(code)] for code in used))
+
+    @cached_property
+    def looks_like_codes(self) -> bool:
+        """Whether it holds a few whole numbers, each of them many times."""
+        sample = self.values[:: 1 + len(self.values) // 2000]
+        sample = sample[~np.isnan(sample)]
+        if not self.numeric or (sample != np.rint(sample)).any():
+            return False
+        return 2 < len(np.unique(sample)) <= min(_MOST_CODES, len(sample) / 5)
+
     @cached_property
     def kind(self) -> Kind:
         present = self.present
@@ -129,23 +155,58 @@ def _kind_of_numbers(name: str, values: Floats, position: int) -> Kind:
         return Kind.CONSTANT
     if low < 0 or not (low.is_integer() and high.is_integer()) or (values != np.rint(values)).any():
         return Kind.NUMBER
-    count = len(values)
-    label = _ID_NAME.search(name) or _LABEL_NAME.search(name) or name in ("X", "V1")
-    # Counting from elsewhere (1947, 1948, …) is a year. A count that is short, or stands among
-    # the measurements, may be a dose or a ranking.
-    counts = low <= 1 and high - low == count - 1 and (label or (count >= 20 and position < 2))
-    if counts and not _QUANTITY_NAME.fullmatch(name) and len(np.unique(values)) == count:
+    if _is_row_number(name, values, position):
         return Kind.ROW_NUMBER
-    if _POSTCODE_NAME.search(name):
-        return Kind.IDENTIFIER if _too_many(len(np.unique(values)), count) else Kind.CATEGORY
-    if _ID_NAME.search(name) or (_LABEL_NAME.search(name) and len(np.unique(values)) == count):
-        return Kind.IDENTIFIER
-    if low > 20_000 and high < 60_000 and _DATE_NAME.search(name):
-        return Kind.DATE  # Excel's count of days, 1954 to 2064
-    if low > 1e8 and _TIMESTAMP_NAME.search(name):
+    if _is_date(name, values):
         return Kind.DATE
-    if low > 1900_00_00 and high < 2100_00_00 and count > 4:
+    if _POSTCODE_NAME.search(name) and high >= 100:
+        many = _too_many(len(np.unique(values)), len(values))
+        return Kind.IDENTIFIER if many else Kind.CATEGORY
+    return Kind.IDENTIFIER if _is_identifier(name, values) else Kind.NUMBER
+
+
+def _is_row_number(name: str, values: Floats, position: int) -> bool:
+    """Counting from elsewhere (1947, 1948, …) is a year, and a short count may be a dose."""
+    count, labelled = len(values), _ID_NAME.search(name) or _LABEL_NAME.search(name)
+    if not count - 1 <= np.ptp(values) <= 1.25 * count or _QUANTITY_NAME.fullmatch(name):
+        return False
+    if values.min() > 2 or not (labelled or count >= 20):
+        return False
+    if (np.diff(values) > 0).all():
+        return True
+    shuffled = np.ptp(values) == count - 1 and len(np.unique(values)) == count
+    return bool(shuffled and (labelled or position < 2))
+
+
+def _is_date(name: str, values: Floats) -> bool:
+    low, high = values.min(), values.max()
+    if low > 20_000 and high < 60_000:  # Excel's count of days, 1954 to 2064
+        daily = len(values) >= 20 and (np.diff(values) == 1).all()
+        return bool(daily or _DATE_NAME.search(name))
+    if low > 1900_00_00 and high < 2100_00_00 and len(values) > 4:
         month, day = np.divmod(values % 10_000, 100)
-        if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
-            return Kind.DATE
-    return Kind.NUMBER
+        return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
+    return bool(low > 1e8 and _DATE_NAME.search(name))
+
+
+def _is_identifier(name: str, values: Floats) -> bool:
+    by_id = _ID_NAME.search(name)
+    if not (by_id or _LABEL_NAME.search(name)):
+        return False
+    distinct = len(np.unique(values))
+    if by_id:
+        return distinct > _MOST_CODES or distinct == len(values)
+    if name in ("X", "V1"):  # what R calls a first column without a name
+        return False
+    serial = name == ROW_LABEL or values.min() >= 10_000 or (np.diff(values) > 0).all()
+    return bool(serial and distinct == len(values))
+
+
+def codes_note(columns: Iterable[Column]) -> str | None:
+    """Points out those of the columns that a fit takes as quantities which may be categories."""
+    if not (names := [column.name for column in columns if column.looks_like_codes]):
+        return None
+    return (
+        f"Only a few whole numbers occur in {named(names)}. Where these are codes rather than "
+        "amounts, make the column a category."
+    )

@@ -12,6 +12,7 @@ class Limits:
     file_mb: int = 200
     columns: int = 50_000
     cells: int = 50_000_000
+    memory_mb: int = 0  # for all of a server's visitors; 0 leaves it to the machine's size
 
     @property
     def file_bytes(self) -> int:
@@ -33,7 +34,8 @@ class Limits:
 
 
 def _setting(variable: str, default: int) -> int:
-    value = os.environ.get(variable) or str(default)
+    if not (value := os.environ.get(variable)):
+        return default
     if not value.isdecimal() or int(value) == 0:
         raise DataError(f"{variable} must be a positive whole number, not {value!r}.")
     return int(value)
@@ -43,4 +45,5 @@ LIMITS = Limits(
     file_mb=_setting("SHRINKLAB_MAX_FILE_MB", Limits.file_mb),
     columns=_setting("SHRINKLAB_MAX_COLUMNS", Limits.columns),
     cells=_setting("SHRINKLAB_MAX_CELLS", Limits.cells),
+    memory_mb=_setting("SHRINKLAB_MEMORY_MB", Limits.memory_mb),
 )

@@ -1,27 +1,19 @@
 """A table of typed columns, with a record of where it came from."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from shrinklab.datasets.columns import Column, Floats, Spelling
+from shrinklab.datasets.columns import Column, Floats, Indices, Spelling
+from shrinklab.datasets.decisions import Decision, OpenQuestion
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.names import loose
-from shrinklab.datasets.wording import named, quoted
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to read a file. None means: work it out."""
-
-    separator: str | None = None
-    header_row: int | None = None  # the line that holds the names, from 1; 0 if none does
-    encoding: str | None = None
-    sheet: str | None = None
-    decimal: str | None = None
+from shrinklab.datasets.options import ReadOptions
+from shrinklab.datasets.wording import counted, listed, named, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +29,12 @@ class Table:
     first_line: int = 2  # where the data starts in the file
     skipped: tuple[int, ...] = ()  # which of the filled rows from there on are not data
     head: tuple[str, ...] = ()  # the start of the file's first lines
+    format: str = "text"  # or workbook, parquet, stata, spss
+    packing: str = ""  # gzip or zip
+    header_lines: int = 1  # with the rows of units or questions below the names
+    decisions: tuple[Decision, ...] = ()  # `notes` holds the text of those that are not open
+    offers: Mapping[str, Decision] = field(default_factory=dict)  # by a name that they would give
+    left_out_rows: tuple[int, ...] = ()
 
     @property
     def n_rows(self) -> int:
@@ -57,10 +55,57 @@ class Table:
 
     def column(self, name: str) -> Column:
         if (column := self.find(name)) is None:
-            raise DataError(
-                f"There is no column {quoted(name)}. The columns are {named([*self.columns], 12)}."
-            )
+            raise DataError(f"There is no column {quoted(name)}. {self._hint(name)}")
         return column
+
+    def _hint(self, name: str) -> str:
+        if offer := self.offers.get(loose(name)):
+            return offer.with_flags
+        hint = f"The columns are {named([*self.columns], 12)}."
+        if not (encoding := self.understood.encoding or "utf").startswith("utf"):
+            hint += f" The file was read in the encoding {encoding}; --encoding sets another."
+        return hint
+
+    def questions(self, in_use: Iterable[str]) -> list[Decision]:
+        """The open questions that could change a model of these columns."""
+        names = set(in_use)
+        asked = (decision for decision in self.decisions if decision.open)
+        return [q for q in asked if not q.columns or not names.isdisjoint(q.columns)]
+
+    def require_answers(self, in_use: Iterable[str]) -> None:
+        if questions := self.questions(in_use):
+            raise OpenQuestion(questions)
+
+    @property
+    def notes_with_flags(self) -> list[str]:
+        """`notes` for the command: each repair with the option that undoes it."""
+        full = {decision.text: decision.with_flags for decision in self.decisions}
+        return [full.get(note, note) for note in self.notes]
+
+    @property
+    def row_numbers(self) -> Indices:
+        """From 1. A row keeps its number when others are left out."""
+        numbers = np.arange(1, self.n_rows + len(self.left_out_rows) + 1)
+        return np.delete(numbers, np.array(self.left_out_rows, np.intp) - 1)
+
+    def without_rows(self, numbers: Iterable[int]) -> Self:
+        if not (gone := sorted(set(numbers) - set(self.left_out_rows))):
+            return self
+        last = self.n_rows + len(self.left_out_rows)
+        if gone[0] < 1 or gone[-1] > last:
+            raise DataError(f"The rows to leave out must be from 1 to {last:,}.")
+        if len(gone) == self.n_rows:
+            raise DataError("Every row is left out.")
+        kept = ~np.isin(self.row_numbers, gone)
+        columns = {name: column.take(kept) for name, column in self.columns.items()}
+        note = f"Left out {counted(len(gone), 'row')} by choice: {listed([*map(str, gone)])}."
+        return replace(
+            self,
+            columns=columns,
+            fingerprint=fingerprint(columns),
+            notes=(*self.notes, note),
+            left_out_rows=tuple(sorted([*self.left_out_rows, *gone])),
+        )
 
     @cached_property
     def _by_loose_name(self) -> dict[str, list[Column]]:

@@ -1,28 +1,39 @@
 """A visitor's own file. It lives in that visitor's session and nowhere else."""
 
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from shrinklab.analysis.admission import Cost, admitted
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.datasets import (
     DataError,
+    Decision,
+    OpenQuestion,
     ReadOptions,
     Table,
-    build_design,
     guess_target,
+    memory_to_read,
     read_table,
     sheet_names,
 )
+from shrinklab.datasets.reading.reader import turning_question
+from shrinklab.datasets.wording import counted, quoted, shorten
 from shrinklab.ui import links
-from shrinklab.ui.reading import option_widgets
+from shrinklab.ui.kept_work import KeptWork
+from shrinklab.ui.reading import option_widgets, show_decisions
 from shrinklab.ui.text import plain
 
+Place = Literal["sidebar", "page"]
+_PLACES: tuple[Place, ...] = ("sidebar", "page")
 _QUICK_BYTES = 2**21
+_MOST_QUESTIONS = 3
 
 
 @dataclass(frozen=True)
@@ -32,11 +43,20 @@ class File:
 
 
 @dataclass(frozen=True)
-class Refusal:
+class Request:
+    """A file to read. A link's file must be the one that it was made on, unless `any_file`."""
+
     file: File
     options: ReadOptions
+    any_file: bool = False
+
+
+@dataclass(frozen=True)
+class Refusal:
+    request: Request
     sheets: tuple[str, ...]
     message: str
+    readable: bool
 
 
 @dataclass
@@ -45,7 +65,12 @@ class Uploads:
     table: Table | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     """The user's own choices of how to read `file`."""
+    pending: Request | None = None
     refused: Refusal | None = None
+    work: KeptWork = field(default_factory=KeptWork)
+    editions: dict[Place, int] = field(default_factory=dict)
+    """An uploader is emptied by replacing it."""
+    received: dict[Place, str] = field(default_factory=dict)
 
 
 def uploads() -> Uploads:
@@ -68,82 +93,198 @@ def uploaded_table() -> Table:
 
 
 def data_changed() -> None:
-    """Drop the settings that spoke of the previous data."""
-    session = links.session()
+    """Drop the settings that spoke of the previous data. An upload gets its own back."""
+    current, session = uploads(), links.session()
     session.forget(session.of_data)
-    _name_upload_in_link()
-
-
-def accept(
-    file: File, options: ReadOptions, *, for_link: bool = False, any_file: bool = False
-) -> None:
-    """Make `file` the current data, or say why not and leave everything as it was.
-
-    A file given `for_link` keeps the settings. It must be the link's own, unless `any_file`.
-    """
-    current = uploads()
-    try:
-        # A change of reading options is a callback, which runs before the page's own spinner.
-        slow = len(file.content) > _QUICK_BYTES
-        with st.spinner(plain(f"Reading {file.name}…")) if slow else nullcontext():
-            table = read_table(file.content, file.name, options)
-        if not for_link:
-            build_design(table, guess_target(table))
-        elif table.fingerprint != links.get(Source.file) and not any_file:
-            raise DataError("It is not the file that this link was made on.")
-    except DataError as error:
-        message = f"{file.name} was not loaded. {error}"
-        current.refused = Refusal(file, options, sheet_names(file.content), message)
-        return
-    unchanged = links.get(Source.data) == UPLOAD and table.fingerprint == links.get(Source.file)
-    st.session_state["uploads"] = Uploads(file, table, options)
-    st.session_state.pop("private_results", None)
-    links.put(Source.data, UPLOAD)
-    if for_link or unchanged:
-        _name_upload_in_link()
-    else:
-        data_changed()
-
-
-def reread(file: File, options: ReadOptions) -> None:
-    accept(file, options, for_link=awaited() and links.get(Source.file) is not None)
-
-
-def _name_upload_in_link() -> None:
-    current = uploads()
+    current.refused = None
     if current.table and links.get(Source.data) == UPLOAD:
-        links.put(Source.file, current.table.fingerprint)
-        links.put(Spec.read, current.options)
+        current.work.restore(current.table)
+        _name_in_link(current.table)
 
 
-def uploader(label: str, place: Literal["sidebar", "page"]) -> None:
-    st.file_uploader(label, key=f"uploader-{place}")
+def reread(options: ReadOptions) -> None:
+    """Read the current file in another way. For a callback: the reading is left to `receive`."""
+    if file := uploads().file:
+        _request(file, options)
+
+
+def change_reading(change: ReadOptions) -> None:
+    reread(uploads().options | change)
+
+
+def _request(file: File, options: ReadOptions, any_file: bool = False) -> None:
+    uploads().pending = Request(file, options, any_file)
+
+
+def remove() -> None:
+    """Let go of the file. The work on it stays, for a corrected copy."""
+    current = uploads()
+    if links.get(Source.data) == UPLOAD and not awaited():
+        links.put(Source.data, Source.data.default)
+        data_changed()
+    current.file = current.table = None
+    st.session_state.pop("private_results", None)
+    _empty_uploaders()
+
+
+def uploader(label: str, place: Place) -> None:
+    key = _uploader_key(place)
+
+    def changed() -> None:
+        if st.session_state.get(key) is None and place in uploads().received:
+            remove()
+
+    st.file_uploader(label, key=key, on_change=changed)
+
+
+def _uploader_key(place: Place) -> str:
+    edition = uploads().editions.get(place)
+    return f"uploader-{place}" + (f"-{edition}" if edition else "")
+
+
+def _empty_uploaders(but: Place | None = None) -> None:
+    current = uploads()
+    for place in current.received.keys() - {but}:
+        del current.received[place]
+        current.editions[place] = current.editions.get(place, 0) + 1
 
 
 def receive() -> None:
-    """Read a file that has just arrived in an uploader.
+    """Do whatever reading is due.
 
     This is no callback, because a click during a long read would end that for good.
     """
-    for place in ("sidebar", "page"):
-        given = st.session_state.get(f"uploader-{place}")
-        if given is not None and given.file_id != st.session_state.get(f"received-{place}"):
-            options = links.get(Spec.read) if awaited() else ReadOptions()
-            reread(File(given.name, given.getvalue()), options)
-            st.session_state[f"received-{place}"] = given.file_id
+    current = uploads()
+    for place in _PLACES:
+        given = st.session_state.get(_uploader_key(place))
+        if isinstance(given, UploadedFile) and given.file_id != current.received.get(place):
+            loaded = _load_new(File(given.name, given.getvalue()))
+            current.received[place] = given.file_id
+            _empty_uploaders(but=place if loaded else None)
+    if current.pending:
+        _load(current.pending)
+        current.pending = None
+    if current.file and links.get(Source.data) == UPLOAD:
+        _follow_settings(current.file)
+    if current.table and links.get(Source.data) == UPLOAD and not awaited():
+        _name_in_link(current.table)
+        current.work.note(current.table)
+
+
+def _follow_settings(file: File) -> None:
+    """A remedy, or Back, may have changed how the settings say that the file is read."""
+    current, wanted = uploads(), links.get(Spec.read)
+    by_link = bool(links.session().link)
+    if wanted != current.options and by_link == awaited():
+        refused = current.refused
+        if not _load(Request(file, wanted)) and by_link:  # the link is to another file
+            current.refused = refused
+
+
+def _load_new(file: File) -> bool:
+    current = uploads()
+    if awaited():
+        return _load(Request(file, links.get(Spec.read)))
+    # What was said of the table, rather than of how it was saved, holds for a corrected copy.
+    said = replace(current.options, separator=None, encoding=None, decimal=None, leave_out=())
+    if said != ReadOptions():
+        with suppress(DataError):
+            table = _read(file, said)
+            if current.work.latest.columns == table.columns.keys():
+                return _load(Request(file, said), table)
+    return _load(Request(file, ReadOptions()))
+
+
+def _read(file: File, options: ReadOptions) -> Table:
+    label, slow = f"Reading {file.name}", len(file.content) > _QUICK_BYTES
+    with (
+        admitted(label, Cost(memory_to_read(file.content))),
+        st.spinner(plain(f"{label}…")) if slow else nullcontext(),
+    ):
+        return read_table(file.content, file.name, options)
+
+
+def _load(request: Request, table: Table | None = None) -> bool:
+    """Make a file the current data, or say why not and leave everything as it was."""
+    current, file = uploads(), request.file
+    linked = links.get(Source.file) if awaited() else None
+    try:
+        table = table or _read(file, request.options)
+        if linked is None and not table.questions(table.columns):
+            guess_target(table)
+        if linked not in (None, table.fingerprint) and not request.any_file:
+            raise DataError("It is not the file that this link was made on.")
+    except DataError as error:
+        outcome = "cannot be read that way" if file is current.file else "was not loaded"
+        message = f"{file.name} {outcome}. {error}"
+        current.refused = Refusal(request, sheet_names(file.content), message, table is not None)
+        return False
+    if file is not current.file and links.session().page != "data":
+        _mention_repairs(table)
+    current.file, current.table, current.options, current.refused = (
+        file,
+        table,
+        request.options,
+        None,
+    )
+    st.session_state.pop("private_results", None)
+    links.put(Source.data, UPLOAD)
+    if linked is None:
+        current.work.restore(table)
+    _name_in_link(table)
+    return True
+
+
+def _mention_repairs(table: Table) -> None:
+    if repairs := sum(not decision.open for decision in table.decisions):
+        said = f"{counted(repairs, 'choice')} made in reading {table.name}: see the Data page."
+        st.toast(plain(said), icon=":material/build:", duration="long")
+
+
+def _name_in_link(table: Table) -> None:
+    size = f"{counted(table.n_rows, 'row')}, {len(table.columns):,} columns"
+    named = {
+        Source.file: table.fingerprint,
+        Source.file_hint: f"{shorten(table.name, 50)}, {size}",
+        Spec.read: uploads().options,
+    }
+    links.apply({key: value for key, value in named.items() if links.get(key) != value})
+
+
+def check_orientation() -> None:
+    """Without a target to go by, a table that may lie on its side is asked about."""
+    guessing = links.get(Source.data) == UPLOAD and links.get(Spec.target) is None
+    if guessing and (question := turning_question(uploaded_table(), uploads().options)):
+        raise OpenQuestion([question])
+
+
+def ask(questions: Sequence[Decision]) -> None:
+    """In place of a page, whose model would depend on the answers."""
+    count = "A question" if len(questions) == 1 else f"{len(questions):,} questions"
+    st.markdown("##### " + plain(f"{count} about {shorten(uploaded_table().name, 40)}"))
+    st.markdown("No model is shown yet, since it depends on the answer.")
+    show_questions(questions)
+    if head := uploaded_table().head:
+        st.caption("The first lines of the file")
+        st.code("\n".join(head), language=None, line_numbers=True)
+
+
+def show_questions(questions: Sequence[Decision]) -> None:
+    show_decisions(questions[:_MOST_QUESTIONS], change_reading, "question")
 
 
 def show_refusal() -> None:
     if not (refused := uploads().refused):
         return
+    file, options = refused.request.file, refused.request.options
     with st.container(horizontal=True, vertical_alignment="center"):
         st.error(plain(refused.message))
         with st.popover("Reading options"):
-            again = partial(reread, refused.file)
-            option_widgets("refused", refused.options, ReadOptions(), refused.sheets, again)
-        if awaited():
-            file, anyway = (refused.file, refused.options), {"for_link": True, "any_file": True}
-            st.button("Use it anyway", on_click=accept, args=file, kwargs=anyway)
+            option_widgets(
+                "refused", options, ReadOptions(), refused.sheets, partial(_request, file)
+            )
+        if awaited() and refused.readable:
+            st.button("Use it anyway", on_click=_request, args=(file, options, True))
         st.button("Dismiss", on_click=_dismiss)
 
 
@@ -153,6 +294,8 @@ def _dismiss() -> None:
 
 def ask_for_file() -> None:
     st.title("This view needs its file", anchor=False)
+    if hint := links.get(Source.file_hint):
+        st.markdown(f"The link describes it as **{plain(quoted(hint, 90))}**.")
     st.markdown(
         "The link holds the settings, but never the rows. Upload the file that it was made on "
         "to see the same view, or choose other data in the sidebar."

@@ -11,7 +11,8 @@ MISSING = (
 MISSING_NUMBER = (*MISSING, "-", "--", "—", "–", ".", "..", "...", "None", "none", "na", "missing")
 
 UNIT = r"(?:US|R|C|A|NZ|HK)?\$|[€£¥₹₩₽₺₪฿元%]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|kr|zł|Kč"
-TOTAL = r"\b(?:sub-?)?totals?\b|\b(?:zwischen|gesamt)?summe\b|\bgesamt\b|[合总小]计"
+LIMIT_SIGN = r"^(?:[<>]=?|[≤≥]) ?"
+DURATION = r"\d{1,9}(?::[0-5]\d){1,2}(?:[.,]\d+)?"
 
 
 def _unsigned(decimal: str, thousands: str) -> str:
@@ -33,5 +34,10 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).replace("−", "-")))
 
 
+def is_measurement(cell: str) -> bool:
+    """A number, a limit such as <5, or a duration."""
+    return is_number(re.sub(LIMIT_SIGN, "", cell)) or bool(re.fullmatch(DURATION, cell))
+
+
 def is_word(cell: str) -> bool:
-    return cell not in MISSING_NUMBER and not is_number(cell)
+    return cell not in MISSING_NUMBER and not is_measurement(cell)

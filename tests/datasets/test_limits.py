@@ -60,4 +60,4 @@ def test_a_host_sets_the_limits():
     env = os.environ | {f"SHRINKLAB_MAX_{name}": str(7 + i) for i, name in enumerate(names)}
     command = [sys.executable, "-c", "from shrinklab import datasets; print(datasets.LIMITS)"]
     shown = subprocess.check_output(command, env=env, cwd=Path(__file__).parents[2], text=True)
-    assert shown.strip() == "Limits(file_mb=7, columns=8, cells=9)"
+    assert shown.strip() == "Limits(file_mb=7, columns=8, cells=9, memory_mb=0)"

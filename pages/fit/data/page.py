@@ -1,6 +1,5 @@
 """The controls and text of /data."""
 
-from functools import partial
 from itertools import islice
 
 import pandas as pd
@@ -12,23 +11,27 @@ from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
 from shrinklab.datasets import (
     DataError,
+    OpenQuestion,
+    ReadOptions,
     Role,
     Table,
     build_design,
     default_role,
     target_choices,
 )
+from shrinklab.datasets.columns import codes_note
 from shrinklab.datasets.wording import counted, quoted
 from shrinklab.pages.fit.data.profile import profile, uses
 from shrinklab.pages.fit.data.view import VIEWS, View
 from shrinklab.ui import layout, links, state, uploads, widgets
 from shrinklab.ui.findings import show_leaks
-from shrinklab.ui.reading import option_widgets
+from shrinklab.ui.reading import option_widgets, show_decisions, table_widgets
 from shrinklab.ui.tables import name_width, show_notes, table_size
 from shrinklab.ui.text import plain
 
 MOST_COLUMNS = 500
 PREVIEW_ROWS = 200
+_REPAIRS_SHOWN, _MOST_REPAIRS = 2, 50
 _HOW = "Double-click a role to change it."
 
 
@@ -36,7 +39,7 @@ def show() -> None:
     table, study = state.current_table(), study_or_reason()
     layout.heading("Data", summary(table, study))
     if links.get(Source.data) != UPLOAD:
-        uploads.uploader("Fit your own CSV, TSV or Excel file", "page")
+        uploads.uploader("Fit your own table: CSV, Excel, Parquet, Stata or SPSS", "page")
     with layout.controls():
         shown = widgets.segments(View.show, "Show", VIEWS)
         reading_controls(table)
@@ -49,17 +52,17 @@ def show() -> None:
         preview(table, names)
 
 
-def study_or_reason() -> Study | str:
+def study_or_reason() -> Study | DataError:
     """This page must stand when the roles allow no fit, since it is where they are put right."""
     try:
         return state.current_analysis().study
     except DataError as error:
-        return str(error)
+        return error
 
 
-def summary(table: Table, study: Study | str) -> str:
+def summary(table: Table, study: Study | DataError) -> str:
     size = f"{table.name} has {counted(table.n_rows, 'row')} and {len(table.columns):,} columns."
-    if isinstance(study, str):
+    if isinstance(study, DataError):
         return plain(size)
     rows, features = study.design.X.shape
     return plain(
@@ -69,10 +72,22 @@ def summary(table: Table, study: Study | str) -> str:
 
 
 def reading_controls(table: Table) -> None:
-    current = uploads.uploads()
-    if current.file and links.get(Source.data) == UPLOAD:
-        reread = partial(uploads.reread, current.file)
-        option_widgets("current", current.options, table.understood, table.sheets, reread)
+    if links.get(Source.data) != UPLOAD:
+        return
+    given = uploads.uploads().options
+    with st.popover("Reading options", icon=":material/tune:"):
+        of_table, of_file = st.columns(2, gap="medium", width=520)
+        with of_table:
+            table_widgets("current", given, uploads.reread)
+        with of_file:
+            if table.format in ("text", "workbook"):
+                option_widgets("current", given, table.understood, table.sheets, uploads.reread)
+        with st.container(horizontal=True):
+            automatic = ReadOptions()
+            st.button(
+                "Reset all", on_click=uploads.reread, args=(automatic,), disabled=given == automatic
+            )
+            st.button("Remove the file", on_click=uploads.remove)
 
 
 def column_filter(table: Table) -> tuple[str, ...]:
@@ -96,19 +111,38 @@ def reset_button() -> None:
         st.button("Reset roles", on_click=links.put, args=(Spec.roles, {}))
 
 
-def notes(table: Table, study: Study | str) -> None:
-    if isinstance(study, str):
-        st.error(plain(study))
-        show_notes(table.notes)
+def notes(table: Table, study: Study | DataError) -> None:
+    """What needs the user stands above the table, with the first repairs. The rest is folded."""
+    repairs = [decision for decision in table.decisions if not decision.open]
+    told = {decision.text for decision in repairs}
+    routine = [note for note in table.notes if note not in told]
+    if isinstance(study, OpenQuestion):
+        uploads.show_questions(study.questions)
+    elif isinstance(study, DataError):
+        st.error(plain(str(study)))
     else:
         show_leaks(study)
-        show_notes([*table.notes, *study.design.notes])
+        routine += [*study.design.notes, *filter(None, [cached(_codes_note, study)])]
+    first, others = repairs[:_REPAIRS_SHOWN], repairs[_REPAIRS_SHOWN:_MOST_REPAIRS]
+    with st.container(gap=None):
+        show_decisions(first, uploads.change_reading, "repair")
+    if others or routine:
+        parts = [counted(len(others), "more repair")] * bool(others)
+        parts += [counted(len(routine), "note")] * bool(routine)
+        with st.expander(" and ".join(parts), icon=":material/notes:"), st.container(gap=None):
+            show_decisions(others, uploads.change_reading, "folded")
+            show_notes(routine)
 
 
-def columns_table(table: Table, study: Study | str, names: tuple[str, ...]) -> None:
+def _codes_note(study: Study) -> str | None:
+    as_numbers = dict.fromkeys(f.column for f in study.design.features if f.level is None)
+    return codes_note(study.table.columns[name] for name in islice(as_numbers, MOST_COLUMNS))
+
+
+def columns_table(table: Table, study: Study | DataError, names: tuple[str, ...]) -> None:
     target = state.current_target()
     roles = _roles(table, study, names, target)
-    fates = {} if isinstance(study, str) else cached(_uses, study)
+    fates = {} if isinstance(study, DataError) else cached(_uses, study)
     rows = [
         (
             p.name,
@@ -159,10 +193,12 @@ def columns_table(table: Table, study: Study | str, names: tuple[str, ...]) -> N
 def preview(table: Table, names: tuple[str, ...]) -> None:
     rows = min(PREVIEW_ROWS, table.n_rows)
     cells = {name: table.columns[name].cells(rows) for name in names}
-    frame = pd.DataFrame(cells)
+    frame = pd.DataFrame(cells, index=table.row_numbers[:rows])
     plainly = st.column_config.NumberColumn(format="%.10g")
     config = {name: plainly for name in names if table.columns[name].numeric}
-    st.dataframe(frame, column_config=config, placeholder="", **table_size(rows))
+    size = table_size(rows)
+    size["hide_index"] = False
+    st.dataframe(frame, column_config=config, placeholder="", **size)
     st.caption(f"The first {counted(rows, 'row')}, as understood. Empty cells are missing.")
     if table.head and links.get(Source.data) == UPLOAD:
         with st.expander("The first lines of the file"):
@@ -174,9 +210,9 @@ def _uses(study: Study) -> dict[str, str]:
 
 
 def _roles(
-    table: Table, study: Study | str, names: tuple[str, ...], target: str
+    table: Table, study: Study | DataError, names: tuple[str, ...], target: str
 ) -> dict[str, Role]:
-    if not isinstance(study, str):
+    if not isinstance(study, DataError):
         return {name: study.design.roles[name] for name in names}
     chosen = {**links.get(Spec.roles), target: Role.TARGET}
     return {name: chosen.get(name) or default_role(table.columns[name]) for name in names}

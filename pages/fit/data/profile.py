@@ -83,7 +83,8 @@ def uses(table: Table, design: Design) -> dict[str, str]:
         feature = firsts[name]
         gaps = int(np.isnan(column.values[design.rows]).sum()) if column.missing else 0
         if feature.level is None:
-            return "1 feature" + f"; {gaps:,} filled with the mean" * bool(gaps)
+            doubt = "; codes?" * column.looks_like_codes
+            return f"1 feature{doubt}" + f"; {gaps:,} filled with the mean" * bool(gaps)
         made = (
             f"1 feature, {feature.name}" if feature.baseline else counted(widths[name], "feature")
         )

@@ -16,7 +16,7 @@ def test_roles_that_allow_no_fit_can_be_undone():
 def test_what_was_understood_is_shown_and_can_be_overridden():
     app = App("data").upload("houses.csv", saved_forms()["title"])
     assert app.widget("Header row").value == "Line 3 (auto)"
-    assert "Skipped 1 line above the data" in app.text
+    assert "Skipped 1 line above the table" in app.text
     assert "has 59 rows" in app.choose("Header row", "Line 4").text
     assert json.loads(app.query["read"]) == {"header_row": 4}
 
@@ -28,7 +28,6 @@ def test_what_was_understood_is_shown_and_can_be_overridden():
 def test_an_ambiguous_file_loads_once_its_mark_is_chosen():
     app = App("data").upload("marks.csv", b"a;y\n1.234;1\n2.345;3\n4.111;8\n3.001;4\n")
     assert "is ambiguous" in app.text
-    assert "diabetes.csv has 442 rows" in app.text
-    app.choose("Decimal mark", "Comma")
+    app.click("The decimal mark is a comma")
     assert "marks.csv has 4 rows" in app.text
     assert app.table.iloc[0, -1] == "1234 to 4111"
