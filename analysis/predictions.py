@@ -120,7 +120,7 @@ def _gap_notes(term: Term, table: Table, gaps: Flags, refused: Flags) -> list[st
         values = named([column.label(value) for value in np.unique(column.values[refused])], 3)
         notes.append(
             f"The model takes {term.feature.transform.name(name)}, which {values} cannot give. "
-            f"There is no prediction for {row_names(np.flatnonzero(refused))}."
+            f"There is no prediction for {row_names(table, np.flatnonzero(refused))}."
         )
     if len(rows) and term.feature.level is None:
         notes.append(
@@ -145,7 +145,7 @@ def _exposure(predictor: Predictor, table: Table, notes: list[str]) -> Floats:
     column = table.columns[name]
     usable = (column.values >= 0) & column.numeric
     if not usable.all():
-        rows = row_names(np.flatnonzero(~usable))
+        rows = row_names(table, np.flatnonzero(~usable))
         notes.append(
             f"There is no prediction for {rows}: {quoted(name)} is not a number, 0 or more."
         )

@@ -15,6 +15,7 @@ from shrinklab.analysis.predictor import Predictor
 from shrinklab.analysis.saved import Account, SavedModel
 from shrinklab.analysis.study import Analysis
 from shrinklab.analysis.validation.scores import honest_method, honest_score, rule_for
+from shrinklab.datasets.columns import codes_note
 from shrinklab.datasets.wording import number
 
 # Nested cross-validation costs ten plain ones. Where one takes longer, it waits to be asked for.
@@ -56,7 +57,9 @@ class Result:
     def notes(self) -> list[str]:
         """The warnings, after what was skipped, left out or filled in. These can quote cells."""
         scale = [self.model.scale_note] * bool(self.model.scale_note)
-        return [*self.study.table.notes, *self.study.design.notes, *scale, *self.warnings]
+        table, design = self.study.table, self.study.design
+        codes = codes_note(table.columns[f.column] for f in design.features if f.level is None)
+        return [*table.notes, *design.notes, *filter(None, [codes]), *scale, *self.warnings]
 
     @lazy
     def honest(self) -> Score | str:

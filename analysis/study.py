@@ -51,11 +51,15 @@ class Study:
     """Results are computed on first use and kept. `design` holds the training rows only."""
 
     def __init__(self, table: Table, spec: Spec) -> None:
-        self.table = table
+        self.table = table = table.without_rows(spec.read.leave_out)
         self.spec = spec = spec.completed(table).along_path()
+        # A doubt about the target may be why no outcome suits it.
+        table.require_answers([str(spec.target)])
         self.outcome = outcome = spec.outcome(table)
         self.family, self.terms = FAMILIES[outcome.kind], TERMS[outcome.kind]
         roles, _ = assign_roles(table, outcome, spec.roles, spec.reserved)
+        used = (name for name, role in roles.items() if role is not Role.IGNORED)
+        table.require_answers([*used, *outcome.columns, *spec.reserved])
         copies = self._copies(roles)
         self.plan = (
             spec.fold_plan if copies is None else replace(spec.fold_plan, copies_together=True)
@@ -275,6 +279,9 @@ class Analysis:
 
     table: Table
     spec: Spec
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", self.table.without_rows(self.spec.read.leave_out))
 
     @property
     def fingerprint(self) -> tuple[str, Spec]:

@@ -161,6 +161,12 @@ def write_outputs(options: Namespace, result: Result) -> None:
         options.report.write_text(report_html(result, row_level=options.report_rows), "utf-8")
 
 
+def notes(result: Result) -> list[str]:
+    """Each repair of the file comes with the option that undoes it."""
+    repairs = {decision.text: decision.with_flags for decision in result.study.table.decisions}
+    return [repairs.get(note, note) for note in result.notes]
+
+
 def as_json(result: Result) -> str:
     model = result.model
     return json.dumps(
@@ -172,7 +178,7 @@ def as_json(result: Result) -> str:
             "intercept": model.fit.intercept,
             "coef": dict(zip(model.design.names, model.fit.coef.tolist(), strict=True)),
             "scores": result.scores[0],
-            "notes": result.notes,
+            "notes": notes(result),
         }
     )
 
@@ -186,5 +192,5 @@ def as_text(result: Result) -> str:
     for j, times in zip(model.kept, ratios(coef[model.kept]), strict=True):
         lines.append(f"{coef[j]:14.6g}{f'{times:14.4g}' * bool(ratio)}  {model.design.names[j]}")
     lines += ["", result.scores[1]]
-    lines += [""] * bool(result.notes) + [f"Note: {note}" for note in result.notes]
+    lines += [""] * bool(result.notes) + [f"Note: {note}" for note in notes(result)]
     return "\n".join(map(printable, lines))

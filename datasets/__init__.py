@@ -14,9 +14,9 @@ from shrinklab.datasets.design import Design, build_design
 from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.limits import LIMITS, Limits
+from shrinklab.datasets.options import ReadOptions
 from shrinklab.datasets.outcome import target_choices
 from shrinklab.datasets.outcome_defaults import guess_target
-from shrinklab.datasets.options import ReadOptions
 from shrinklab.datasets.reading.formats import memory_to_read, sheet_names
 from shrinklab.datasets.reading.new_rows import (
     NewRows,

@@ -204,7 +204,7 @@ def _is_identifier(name: str, values: Floats) -> bool:
 
 def codes_note(columns: Iterable[Column]) -> str | None:
     """Points out those of the columns that a fit takes as quantities which may be categories."""
-    if not (names := [column.name for column in columns if column.looks_like_codes]):
+    if not (names := [*{column.name: None for column in columns if column.looks_like_codes}]):
         return None
     return (
         f"Only a few whole numbers occur in {named(names)}. Where these are codes rather than "

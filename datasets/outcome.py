@@ -118,7 +118,7 @@ def response(table: Table, outcome: Outcome) -> Response:
     if outcome.exposure is not None:
         exposure = table.column(outcome.exposure)
         if len(idle := np.flatnonzero(known & (exposure.values == 0))):
-            notes.append(_without_exposure(exposure.name, idle, y))
+            notes.append(_without_exposure(table, exposure.name, idle, y))
             known[idle] = False
         offset = np.log(np.where(known, exposure.values, 1.0))
     return Response(y, offset, known, tuple(notes))
@@ -141,18 +141,18 @@ def _target_values(column: Column, outcome: Outcome) -> Floats:
     return column.values
 
 
-def _without_exposure(name: str, rows: Indices, counts: Floats) -> str:
+def _without_exposure(table: Table, name: str, rows: Indices, counts: Floats) -> str:
     if len(impossible := rows[counts[rows] > 0]):
         raise DataError(
-            f"{row_names(impossible).capitalize()} has a count, but its exposure {quoted(name)} "
+            f"{row_names(table, impossible).capitalize()} has a count, but its exposure {quoted(name)} "
             "is 0. Correct it, or leave it out."
         )
-    return f"Left out {row_names(rows)}, where the exposure {quoted(name)} is 0."
+    return f"Left out {row_names(table, rows)}, where the exposure {quoted(name)} is 0."
 
 
-def row_names(rows: Indices, most: int = 5) -> str:
-    """Rows of the data, counted from 1."""
-    return f"row{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in rows], most)}"
+def row_names(table: Table, rows: Indices, most: int = 5) -> str:
+    """Rows of the data, by the numbers that they keep when others are left out."""
+    return f"row{'s' * (len(rows) > 1)} {listed([*map(str, table.row_numbers[rows])], most)}"
 
 
 def check_varies(outcome: Outcome, column: Column, y: Floats, rows: Indices) -> None:

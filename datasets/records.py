@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
+from enum import StrEnum
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Any, TypeVar, Union, cast, get_args, get_origin
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ def from_json(kind: type[T], value: Any) -> T:
 
 def _checked(kind: Any, value: Any) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
+    if origin in (UnionType, Union):
         for part in parts:
             with suppress(ValueError):
                 return _checked(part, value)
@@ -44,6 +45,8 @@ def _checked(kind: Any, value: Any) -> Any:
         types = {f.name: f.type for f in fields(kind)}
         with suppress(KeyError, TypeError):  # a field too many, or too few
             return kind(**{name: _checked(types[name], item) for name, item in value.items()})
+    elif isinstance(kind, type) and issubclass(kind, StrEnum) and isinstance(value, str):
+        return kind(value)
     elif kind is float and type(value) in (int, float):
         if abs(value) < 1e308 and math.isfinite(value):
             return float(value)

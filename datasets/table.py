@@ -77,12 +77,6 @@ class Table:
             raise OpenQuestion(questions)
 
     @property
-    def notes_with_flags(self) -> list[str]:
-        """`notes` for the command: each repair with the option that undoes it."""
-        full = {decision.text: decision.with_flags for decision in self.decisions}
-        return [full.get(note, note) for note in self.notes]
-
-    @property
     def row_numbers(self) -> Indices:
         """From 1. A row keeps its number when others are left out."""
         numbers = np.arange(1, self.n_rows + len(self.left_out_rows) + 1)

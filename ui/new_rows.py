@@ -6,17 +6,28 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from shrinklab.analysis.admission import Cost, admitted
 from shrinklab.analysis.export.downloads import prediction_columns, predictions_csv
 from shrinklab.analysis.predictions import Predictions, meaning, predict, score_sentence
 from shrinklab.analysis.predictor import Predictor
-from shrinklab.datasets import DataError, NewRows, ReadOptions, Rules, read_new_rows, sheet_names
+from shrinklab.datasets import (
+    DataError,
+    NewRows,
+    OpenQuestion,
+    ReadOptions,
+    Rules,
+    memory_to_read,
+    read_new_rows,
+    sheet_names,
+)
 from shrinklab.datasets.wording import counted, named
-from shrinklab.ui.reading import option_widgets
+from shrinklab.ui.reading import folded_notes, option_widgets, show_decisions
 from shrinklab.ui.tables import download, show_notes, table_size
 from shrinklab.ui.text import plain
 from shrinklab.ui.uploads import File
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 30
+_NOTES_SHOWN = 3
 _KEY = "new-rows"
 
 
@@ -30,9 +41,13 @@ class Given:
     def read(self, rules: Rules) -> NewRows:
         if self.rows is None or self.read_by != (rules, self.options):
             self.rows = None
-            self.rows = read_new_rows(self.file.content, self.file.name, rules, self.options)
+            with admitted(f"Reading {self.file.name}", Cost(memory_to_read(self.file.content))):
+                self.rows = read_new_rows(self.file.content, self.file.name, rules, self.options)
             self.read_by = rules, self.options
         return self.rows
+
+    def answer(self, change: ReadOptions) -> None:
+        self.options |= change
 
 
 def new_rows(predictor: Predictor, file_name: str) -> None:
@@ -47,6 +62,9 @@ def new_rows(predictor: Predictor, file_name: str) -> None:
     try:
         rows = given.read(predictor.rules)
         predictions = predict(predictor, rows.table)
+    except OpenQuestion as doubt:
+        show_decisions(doubt.questions, given.answer, _KEY)
+        return
     except DataError as error:
         st.error(plain(f"{given.file.name}: {error}"))
         _options(given)
@@ -66,7 +84,9 @@ def new_rows(predictor: Predictor, file_name: str) -> None:
         _options(given)
     size = f"{counted(len(predictions.values), 'row')} of {given.file.name}."
     st.markdown(plain(f"{size} {meaning(predictor)} {score_sentence(predictions)}"))
-    show_notes([*rows.notes, *predictions.notes])
+    notes = [*rows.notes, *predictions.notes]
+    show_notes(notes[:_NOTES_SHOWN])
+    folded_notes(notes[_NOTES_SHOWN:])
     _preview(rows, predictions, only)
 
 

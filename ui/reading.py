@@ -139,5 +139,5 @@ def show_decisions(
 
 def folded_notes(notes: Sequence[str]) -> None:
     if notes:
-        with st.expander(counted(len(notes), "note"), icon=":material/notes:"):
+        with st.expander(counted(len(notes), "more note"), icon=":material/notes:"):
             show_notes(notes)

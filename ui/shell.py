@@ -9,7 +9,7 @@ import streamlit as st
 from shrinklab.analysis.budget import Unapproved
 from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.source import UPLOAD, Source
-from shrinklab.datasets import DataError
+from shrinklab.datasets import DataError, OpenQuestion
 from shrinklab.figures.view import PageView
 from shrinklab.solvers import InputError
 from shrinklab.ui import (
@@ -59,6 +59,7 @@ def _draw(page: ModuleType, extras: share.Extras) -> None:
         return
     if links.get(Source.data) == UPLOAD:  # Before the page, which may fail and still has a link.
         extras.guessed = state.spelled_out()
+    uploads.check_orientation()
     page.show()
     view = links.current_view()
     if shown_scenes() and view.uses_data and view.uses_lam:
@@ -70,6 +71,8 @@ def _obstacles_shown() -> Iterator[None]:
     """Say what kept the page from being drawn, and offer the way on where there is one."""
     try:
         yield
+    except OpenQuestion as doubt:
+        uploads.ask(doubt.questions)
     except OutcomeQuestion as question:
         outcome.ask(question)
     except (DataError, InputError) as error:

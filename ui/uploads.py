@@ -23,6 +23,7 @@ from shrinklab.datasets import (
     read_table,
     sheet_names,
 )
+from shrinklab.datasets.outcome_defaults import guess_quantity
 from shrinklab.datasets.reading.reader import turning_question
 from shrinklab.datasets.wording import counted, quoted, shorten
 from shrinklab.ui import links
@@ -167,6 +168,9 @@ def receive() -> None:
     if current.file and links.get(Source.data) == UPLOAD:
         _follow_settings(current.file)
     if current.table and links.get(Source.data) == UPLOAD and not awaited():
+        if links.session().unchecked and links.get(Spec.target) is None:
+            # Links from before targets were spelled out mean the guess of that time.
+            links.put(Spec.target, guess_quantity(current.table))
         _name_in_link(current.table)
         current.work.note(current.table)
 

@@ -17,9 +17,10 @@ class Remedy:
     changes: Mapping[str, Any]
 
     def applied_to(self, spec: Spec) -> Spec:
-        return (spec if isinstance(spec.lam, str) else spec.without(Spec.lam)).replace(
-            **self.changes
-        )
+        changes = dict(self.changes)
+        if "read" in changes:  # it adds to what the user has said of the file
+            changes["read"] = spec.read | changes["read"]
+        return (spec if isinstance(spec.lam, str) else spec.without(Spec.lam)).replace(**changes)
 
 
 @dataclass(frozen=True)

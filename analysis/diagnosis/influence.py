@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import pinvh
 
-from shrinklab.analysis.diagnosis.finding import Finding
+from shrinklab.analysis.diagnosis.finding import Finding, Remedy
 from shrinklab.analysis.model import Model
-from shrinklab.datasets import Floats, Indices
+from shrinklab.datasets import Floats, Indices, ReadOptions
 from shrinklab.datasets.outcome import row_names
 from shrinklab.datasets.wording import listed, number, quoted
 
@@ -46,7 +46,8 @@ def _rare_levels(model: Model) -> Iterator[Finding]:
     }
     if rare:
         parts = [
-            f"{quoted(design.names[j])} ({number(coef[j], 4)}, from {row_names(design.rows[rows])})"
+            f"{quoted(design.names[j])} ({number(coef[j], 4)}, from "
+            f"{row_names(model.study.table, design.rows[rows])})"
             for j, rows in rare.items()
         ]
         yield Finding(
@@ -79,14 +80,18 @@ def cooks_distances(model: Model) -> Floats:
 
 
 def _influential_rows(model: Model) -> Iterator[Finding]:
-    design = model.design
+    table, design = model.study.table, model.design
     distances = cooks_distances(model)
     worst = np.argsort(-distances)[: min(np.count_nonzero(distances > INFLUENTIAL), MOST_NAMED)]
     if len(worst):
         them = "it" if len(worst) == 1 else "them"
         yield Finding(
             "rows",
-            f"The fit hangs on {row_names(design.rows[worst])}",
+            f"The fit hangs on {row_names(table, design.rows[worst])}",
             f"Cook's distance is {listed([number(distances[i], 2) for i in worst])}, where 1 is "
             f"large. Check {them} for mistakes, or see how the model changes without {them}.",
+            Remedy(
+                f"Leave {them} out",
+                {"read": ReadOptions().leaving_out(table.row_numbers[design.rows[worst]])},
+            ),
         )

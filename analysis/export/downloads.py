@@ -89,7 +89,7 @@ def rows_csv(model: Model, predictor: Predictor) -> bytes:
     use[design.rows] = "training"
     if design.held_out is not None:
         use[design.held_out.rows] = "held out"
-    columns: dict[str, Any] = {"row": np.arange(table.n_rows) + 1, "use": use}
+    columns: dict[str, Any] = {"row": table.row_numbers, "use": use}
     given = {
         "weight": design.weight_column,
         "time": design.outcome.time,

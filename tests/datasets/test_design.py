@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,7 +40,7 @@ def test_the_default_encoding_agrees_with_pandas():
         ("year", range(1950, 1990), Kind.NUMBER),
         ("x", range(1, 41), Kind.NUMBER),
         ("Years employed", range(40), Kind.NUMBER),
-        ("customer_id", [7, 9, 12, 9] * 10, Kind.IDENTIFIER),
+        ("customer_id", [*range(7, 32), *range(7, 22)], Kind.IDENTIFIER),
         ("PID", range(5000, 5280, 7), Kind.IDENTIFIER),
         ("paid", range(5000, 5280, 7), Kind.NUMBER),
         ("who", [f"u{i}" for i in range(40)], Kind.IDENTIFIER),
@@ -65,7 +67,7 @@ def test_what_a_column_is_taken_for(name, cells, kind):
 
 
 def test_a_count_among_the_measurements_is_one_of_them():
-    table = from_columns(a=[1, 5] * 20, y=[2, 3, 7, 1] * 10, seeding=range(1, 41))
+    table = from_columns(a=[1, 5] * 20, y=[2, 3, 7, 1] * 10, seeding=RNG.permutation(40).tolist())
     assert table.columns["seeding"].kind is Kind.NUMBER
 
 
@@ -149,5 +151,6 @@ def test_public_files_read_with_no_option_set(name, target, shape, left_out, not
     assert (design.target, design.X.shape, list(design.left_out)) == (target, shape, left_out)
     assert note in " ".join(design.notes)
     padded = ["“MS SubClass” has leading zeros"] if name == "AmesHousing.txt" else []
-    assert [note.split(" (")[0] for note in table.notes] == padded
+    row_names = ["Line 1 has 402 names but the rows have 403 fields"] * (name == "gasoline.csv")
+    assert [re.split(r" \(|:", note)[0] for note in table.notes] == padded + row_names
     assert ("Mas Vnr Type=None" in design.names) == name.startswith("Ames")

@@ -2,6 +2,7 @@
 
 import json
 
+from shrinklab.datasets import read_table
 from tests.app import App
 from tests.datasets.reading.files import column_file, measurements
 from tests.tables import as_text, houses
@@ -88,3 +89,32 @@ def test_codes_and_rows_can_be_named():
     assert "Give row numbers" in app.choose("Rows to leave out", "x").alerts
     assert app.pick("Rows").table.index[:2].tolist() == [2, 5]
     assert app.table["rooms"].max() == 3
+
+
+def test_a_released_link_without_a_target_keeps_its_guess():
+    rows = [
+        ["a", "b", "outcome"],
+        *([*row[1:3], ["no", "yes"][i % 2]] for i, row in enumerate(measurements(30)[1:])),
+    ]
+    data = as_text(rows).encode()
+    assert App("data").upload("f.csv", data).query["target"] == "outcome"
+    link = f"data?data=upload&file={read_table(data, 'f').fingerprint}"
+    assert App(link).upload("f.csv", data, "uploader-page").query["target"] == "b"
+
+
+def test_a_doubt_about_an_ignored_column_is_not_raised():
+    rows = [[*row, ["m", "M", "f"][i % 3]] for i, row in enumerate(measurements(30))]
+    app = App("data").upload("f.csv", as_text(rows).encode())
+    assert "differ only in case" in app.text
+    assert "from 2 features" in app.open(app.link + '&roles={"m":"ignored"}').text
+
+
+def test_a_row_that_the_fit_hangs_on_can_be_left_out_and_brought_back():
+    rows = measurements(30)
+    rows[7][1:] = [150.5, 4.0, 900.5]
+    app = App("model").upload("f.csv", as_text([["Title"], *rows]).encode())
+    app.open(app.link + "&lam=0.1")
+    assert json.loads(app.click("Leave it out").query["read"]) == {"leave_out": [7]}
+    assert "has 29 rows" in app.open("data").text
+    assert "has 30 rows" in app.click("Use all rows").text
+    assert "has 440 rows" in App('data?read={"leave_out":[1,2]}').text

@@ -1,11 +1,13 @@
 """The controls and text of /data."""
 
+from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
 import streamlit as st
 
 from shrinklab.analysis.cache import cached
+from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
@@ -21,9 +23,10 @@ from shrinklab.datasets import (
 )
 from shrinklab.datasets.columns import codes_note
 from shrinklab.datasets.wording import counted, quoted
+from shrinklab.pages.course.page import next_link
 from shrinklab.pages.fit.data.profile import profile, uses
 from shrinklab.pages.fit.data.view import VIEWS, View
-from shrinklab.ui import layout, links, state, uploads, widgets
+from shrinklab.ui import layout, links, outcome, state, uploads, widgets
 from shrinklab.ui.findings import show_leaks
 from shrinklab.ui.reading import option_widgets, show_decisions, table_widgets
 from shrinklab.ui.tables import name_width, show_notes, table_size
@@ -37,6 +40,7 @@ _HOW = "Double-click a role to change it."
 
 def show() -> None:
     table, study = state.current_table(), study_or_reason()
+    table = table if isinstance(study, DataError) else study.table
     layout.heading("Data", summary(table, study))
     if links.get(Source.data) != UPLOAD:
         uploads.uploader("Fit your own table: CSV, Excel, Parquet, Stata or SPSS", "page")
@@ -50,6 +54,7 @@ def show() -> None:
         columns_table(table, study, names)
     else:
         preview(table, names)
+    next_link()
 
 
 def study_or_reason() -> Study | DataError:
@@ -109,6 +114,9 @@ def column_filter(table: Table) -> tuple[str, ...]:
 def reset_button() -> None:
     if links.get(Spec.roles):
         st.button("Reset roles", on_click=links.put, args=(Spec.roles, {}))
+    if (read := links.get(Spec.read)).leave_out:
+        everyone = replace(read, leave_out=())
+        st.button("Use all rows", on_click=links.put, args=(Spec.read, everyone))
 
 
 def notes(table: Table, study: Study | DataError) -> None:
@@ -118,6 +126,8 @@ def notes(table: Table, study: Study | DataError) -> None:
     routine = [note for note in table.notes if note not in told]
     if isinstance(study, OpenQuestion):
         uploads.show_questions(study.questions)
+    elif isinstance(study, OutcomeQuestion):
+        outcome.ask(study)
     elif isinstance(study, DataError):
         st.error(plain(str(study)))
     else:
@@ -135,8 +145,8 @@ def notes(table: Table, study: Study | DataError) -> None:
 
 
 def _codes_note(study: Study) -> str | None:
-    as_numbers = dict.fromkeys(f.column for f in study.design.features if f.level is None)
-    return codes_note(study.table.columns[name] for name in islice(as_numbers, MOST_COLUMNS))
+    features = study.design.features
+    return codes_note(study.table.columns[f.column] for f in features if f.level is None)
 
 
 def columns_table(table: Table, study: Study | DataError, names: tuple[str, ...]) -> None:
@@ -160,7 +170,11 @@ def columns_table(table: Table, study: Study | DataError, names: tuple[str, ...]
         "name": st.column_config.TextColumn("Column", pinned=True, width=name_width(names)),
         "kind": st.column_config.TextColumn("Type", width=85),
         "role": st.column_config.SelectboxColumn(
-            "Role", options=[role.value for role in Role], required=True, width=105, help=_HOW
+            "Role",
+            options=[role.value for role in Role],
+            required=True,
+            width=_role_width(roles),
+            help=_HOW,
         ),
         "missing": st.column_config.NumberColumn("Missing", width=62, format="localized"),
         "shares": st.column_config.BarChartColumn(
@@ -205,6 +219,10 @@ def preview(table: Table, names: tuple[str, ...]) -> None:
             st.code("\n".join(table.head), language=None, line_numbers=True)
 
 
+def _role_width(roles: dict[str, Role]) -> int:
+    return 160 if Role.UNPENALISED_CATEGORY in roles.values() else 105
+
+
 def _uses(study: Study) -> dict[str, str]:
     return uses(study.table, study.design)
 
@@ -246,7 +264,7 @@ def _assign(table: Table, name: str, role: Role) -> None:
         if name not in cached(target_choices, table):
             build_design(table, name)  # to say why not
         links.put(Spec.target, name)
-        links.put(Spec.lam, Spec.lam.default)
+        outcome.target_changed()
     elif name == state.current_target():
         raise DataError(f"{quoted(name)} is the target. Choose another target first.")
     else:

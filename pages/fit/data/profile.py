@@ -1,12 +1,12 @@
 """A table as the Data page describes it: one row a column."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from shrinklab.datasets import Column, Design, Floats, Kind, Role, Table
+from shrinklab.datasets import Column, Design, Feature, Floats, Kind, Role, Table
 from shrinklab.datasets.wording import counted
 
 BINS = 12
@@ -23,7 +23,9 @@ class ColumnProfile:
 
 
 def profile(table: Table, target: str, names: tuple[str, ...]) -> list[ColumnProfile]:
-    response = table.column(target).values
+    column = table.column(target)
+    # The codes of three or more classes have no order to correlate with.
+    response = column.values * (np.nan if len(column.levels or ()) > 2 else 1)
     return [_profile(table.columns[name], response) for name in names]
 
 
@@ -68,26 +70,41 @@ def _correlation(column: Column, response: Floats) -> float:
 
 def uses(table: Table, design: Design) -> dict[str, str]:
     """What becomes of each column in the fit."""
-    widths = Counter(feature.column for feature in design.features)
-    firsts = {feature.column: feature for feature in reversed(design.features)}
+    features = {name: [*group] for name, group in groupby(design.features, lambda f: f.column)}
 
     def use(name: str, role: Role) -> str:
-        column = table.columns[name]
+        if job := design.outcome.columns.get(name):
+            return job.capitalize()
         if name in design.left_out:
             return f"Left out: {design.left_out[name]}"
         if role is Role.TARGET:
-            levels = design.target_levels
-            return f"Predicted; 1 is {levels[1]}, 0 is {levels[0]}" if levels else "Predicted"
+            return _as_target(design)
         if role is Role.WEIGHT:
             return "Weights the rows"
-        feature = firsts[name]
+        column = table.columns[name]
         gaps = int(np.isnan(column.values[design.rows]).sum()) if column.missing else 0
-        if feature.level is None:
-            doubt = "; codes?" * column.looks_like_codes
-            return f"1 feature{doubt}" + f"; {gaps:,} filled with the mean" * bool(gaps)
-        made = (
-            f"1 feature, {feature.name}" if feature.baseline else counted(widths[name], "feature")
-        )
-        return made + "; missing is a level" * bool(gaps)
+        return _as_features(column, features[name], gaps)
 
     return {name: use(name, role) for name, role in design.roles.items()}
+
+
+def _as_target(design: Design) -> str:
+    if design.outcome.event is not None:
+        return f"Predicted; the event is {design.outcome.event}"
+    fitted = design.target_transform.name(design.target)
+    return "Predicted" + f", as {fitted}" * (fitted != design.target)
+
+
+def _as_features(column: Column, features: list[Feature], gaps: int) -> str:
+    made = counted(len(features), "feature")
+    if features[0].level is not None:
+        return (
+            made
+            + f", {features[0].name}" * (len(features) == 1)
+            + "; missing is a level" * bool(gaps)
+        )
+    if (last := features[-1].name) != column.name:
+        made += f", {'up to ' * (len(features) > 1)}{last}"
+    elif column.looks_like_codes:
+        made += "; codes?"
+    return made + f"; {gaps:,} filled with the mean" * bool(gaps)
