@@ -144,8 +144,8 @@ def _target_values(column: Column, outcome: Outcome) -> Floats:
 def _without_exposure(table: Table, name: str, rows: Indices, counts: Floats) -> str:
     if len(impossible := rows[counts[rows] > 0]):
         raise DataError(
-            f"{row_names(table, impossible).capitalize()} has a count, but its exposure {quoted(name)} "
-            "is 0. Correct it, or leave it out."
+            f"{row_names(table, impossible).capitalize()} has a count, but its exposure "
+            f"{quoted(name)} is 0. Correct it, or leave it out."
         )
     return f"Left out {row_names(table, rows)}, where the exposure {quoted(name)} is 0."
 

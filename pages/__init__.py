@@ -47,6 +47,7 @@ PAGES = [
     Page("fit/cross_validation", "3. Cross-validation"),
     Page("fit/stability", "4. Stability"),
     Page("fit/model", "5. Model"),
+    Page("fit/saved_model", "Open a saved model"),
     Page("lab/pitfalls", "Pitfalls"),
     Page("lab/solvers", "Solvers"),
 ]
