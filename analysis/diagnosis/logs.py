@@ -1,6 +1,7 @@
 """Tries logs of a skewed target and of skewed predictors, on the same folds."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,25 +48,29 @@ def offer_logs(study: Study) -> Iterator[Finding]:
 def better_logs(study: Study) -> Logs | None:
     """The logs that gain most, if they gain clearly. Held-out rows take no part."""
     predictors, target = _skewed_predictors(study), _skewed_target(study)
-    trials = [trial for trial in dict.fromkeys([target, predictors, target + predictors]) if trial]
+    trials = [*_with_logs(study, predictors)]
+    if target:
+        # These two fit the same numbers, so their own errors can be compared.
+        logged = _with_logs(study, *dict.fromkeys([target, target + predictors]))
+        trials += sorted(logged, key=lambda trial: trial.cv.val_error.min())[:1]
     if not trials:
         return None
-    before = _misses(study)
-    best, least = None, before
-    for trial in trials:
-        columns = (*study.spec.logs, *trial)
-        try:
-            after = _misses(Study(study.table, study.spec.replace(logs=columns)))
-        except (DataError, InputError):
-            continue
-        if after.mean() < least.mean():
-            best, least = columns, after
-    gains = before - least
-    se = gains.std(ddof=1) / np.sqrt(len(gains))
-    if best is None or gains.mean() < max(LEAST_GAIN * before.mean(), 1.5 * se):
+    before, misses = _misses(study), {trial.spec.logs: _misses(trial) for trial in trials}
+    best = min(misses, key=lambda logs: misses[logs].mean())
+    gains = before - misses[best]
+    if gains.mean() <= max(LEAST_GAIN * before.mean(), 1.5 * gains.std(ddof=1) / len(gains) ** 0.5):
         return None
     measure = "mean absolute error" if study.quadratic else "deviance"
-    return Logs(best, measure, float(before.mean()), float(least.mean()))
+    return Logs(best, measure, float(before.mean()), float(misses[best].mean()))
+
+
+def _with_logs(study: Study, *choices: tuple[str, ...]) -> Iterator[Study]:
+    """The study with each choice of further logs that can be fitted."""
+    for columns in filter(None, choices):
+        with suppress(DataError, InputError):
+            trial = Study(study.table, study.spec.replace(logs=(*study.spec.logs, *columns)))
+            if trial.cv.converged.any():
+                yield trial
 
 
 def _misses(study: Study) -> Floats:

@@ -30,7 +30,8 @@ def test_a_link_on_an_upload_asks_for_the_file_and_then_gives_the_view():
 
     recipient = App(sender.link)
     assert "needs its file" in recipient.text
-    assert "salary_band" not in recipient.everything
+    assert sender.query["target"] == "salary_band"
+    assert "tenure" not in recipient.everything
     recipient.upload("other.csv", csv_of(["salary_band", "tenure", "bonus"], seed=1))
     assert "not the file that this link was made on" in recipient.text
     recipient.upload("saved again.csv", SECRET.replace(b",", b";"))

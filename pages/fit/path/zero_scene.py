@@ -95,7 +95,7 @@ def _waterfall(study: Study, account: Account, names: list[str], colour: str) ->
         steps = np.c_[steps, rest]
         for row, step in zip(labels, rest, strict=True):
             row += [""] * (steps.shape[1] - 1 - len(row))
-            row.append(_share("The loss's bend", step) * (abs(step) > 1e-4 * account.signal))
+            row.append(_share("The loss's bend", step) if abs(step) > 1e-4 * account.signal else "")
     ends = account.signal - np.cumsum(steps, axis=1)
     rows, last = 1.0 + np.arange(steps.shape[1]), steps.shape[1] + 1
     low, high = span(ends, account.signal, 0, left, -0.1 * account.signal)

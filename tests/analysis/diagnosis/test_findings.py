@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LassoCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from shrinklab.analysis.diagnosis.checks import diagnose
 from shrinklab.analysis.diagnosis.influence import cooks_distances, influences
@@ -130,13 +133,24 @@ def test_logs_are_offered_where_they_predict_better_and_not_otherwise():
     assert better_logs(study_on(frame, target="cost")) is None
 
 
-def test_on_ames_the_automatic_logs_reach_the_published_error():
-    errors = []
-    for seed in range(3):
-        study = changed(public_study("AmesHousing.txt"), holdout=0.5, holdout_seed=seed)
-        logged = changed(study, logs=better_logs(study).columns)
-        errors.append(honest_score(logged, "min").measures()["rmse_log"].value)
-    assert np.mean(errors) < 0.135
+@pytest.mark.parametrize("seed", range(3))
+def test_on_ames_the_automatic_logs_gain_as_much_as_logs_taken_by_hand(seed):
+    study = changed(public_study("AmesHousing.txt"), holdout=0.5, holdout_seed=seed)
+
+    def error(logs):
+        return honest_score(changed(study, logs=logs), "min").measures()["rmse_log"].value
+
+    automatic = error(better_logs(study).columns)
+    # The published gain over the price's log alone is 9%, from 0.130 to 0.118.
+    assert automatic / error(("SalePrice",)) < 0.91
+
+    train, test = study.design, study.design.held_out
+    fill = np.nanmean(train.X, axis=0)
+    X, new = (np.where(np.isnan(part.X), fill, part.X) for part in (train, test))
+    skewed = (pd.DataFrame(X).skew().to_numpy() > 0.75) & [f.level is None for f in train.features]
+    X, new = (np.where(skewed, np.log1p(part), part) for part in (X, new))
+    peer = make_pipeline(StandardScaler(), LassoCV(alphas=20, eps=1e-2)).fit(X, np.log(train.y))
+    assert automatic < 1.02 * np.sqrt(np.mean((peer.predict(new) - np.log(test.y)) ** 2))
 
 
 def test_labels_give_the_folds_that_ran_and_one_split_is_refused():

@@ -15,7 +15,7 @@ def test_a_leak_is_mended_in_one_click_and_folds_follow_a_column():
     frame["rest"] = (frame.b + rng.normal(size=120)).round(2)
     frame["y"] = frame.a + frame.rest
     app = App("cross-validation").upload("shops.csv", frame.to_csv(index=False).encode())
-    assert "Possible leak]](#diagnosis)" in app.text
+    assert "1 warning]](#diagnosis)" in app.text
     assert "a + rest = y" in app.text
     app.click("Leave them out")
     assert json.loads(app.query["roles"]) == {"a": "ignored", "rest": "ignored"}

@@ -48,7 +48,7 @@ def test_a_leak_can_be_left_out_where_it_is_shown():
 def test_downloads():
     app = App("model?lam=3")
     app.pick("Export")
-    assert "glmnet(x, y, alpha = 1, lambda = 3)" in app.text
+    assert "glmnet(x, y, alpha = 1, lambda = 3, thresh = 1e-20, maxit = 1e7)" in app.text
     assert float(rows_of(app.download("Coefficients"))[1][1]) == pytest.approx(-221.981)
     assert len(rows_of(app.download("Path"))) == len(rows_of(app.download("CV table")))
     assert b"LAMBDA <- 3" in app.download("R script")

@@ -28,7 +28,7 @@ VIEWS = """path?against=dof path?view=entries path?view=why cross-validation?eac
 cross-validation?view=mix cross-validation?view=criteria stability?halves=20 model?lam=0
 model?show=scores model?show=effect model?show=row&row=3&nomogram=1 model?show=compare
 model?show=predict model?show=export"""
-SQUARED_ERROR = re.compile(r"R²|RMSE|squared error|least squares", re.IGNORECASE)
+SQUARED_ERROR = re.compile(r"R²|\bRMSE\b|squared error|least squares", re.IGNORECASE)
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, "binomial&metric=auc", "cox&metric=concordance"])

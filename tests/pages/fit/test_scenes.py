@@ -11,6 +11,7 @@ import pytest
 from shrinklab.analysis.groups import correlated_groups
 from shrinklab.analysis.study import Study
 from shrinklab.datasets import DataError, Role, Simulation, simulate
+from shrinklab.datasets.outcome import OutcomeKind
 from shrinklab.figures.path import path_scene
 from shrinklab.figures.validation import validation_scene
 from shrinklab.pages.fit.cross_validation.criteria import information_criteria
@@ -72,7 +73,11 @@ EXTREMES = {
     "one feature": (lambda: simulated(n=10, p=1), 0.0),
     "no signal": (lambda: simulated(nonzero=0), None),
     "no noise": (lambda: simulated(noise=0), 0.0),
-    "nothing enters": (lambda: study_of(np.c_[[1, -1] * 4], np.array([1, 1, 3, 3] * 2)), None),
+    "nothing enters": (
+        lambda: study_of(np.c_[[1, -1] * 4], np.array([1, 1, 3, 3] * 2), family=OutcomeKind.NUMBER),
+        None,
+    ),
+    "no odds move": (lambda: study_of(np.c_[[1, -1] * 4], np.array([1, 1, 3, 3] * 2)), None),
     "wide ridge": (lambda: simulated(0.0, n=40, p=1000), 0.0),
     "wide net": (lambda: simulated(0.05, n=40, p=450, pattern="blocks", correlation=0.9), None),
     "gasoline": (lambda: public_study("gasoline.csv"), 0.0),

@@ -7,6 +7,7 @@ from shrinklab.analysis.groups import correlated_groups
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.validation.folds import FoldPlan, Scheme
 from shrinklab.datasets import DataError, Role
+from shrinklab.datasets.outcome import OutcomeKind
 from shrinklab.pages.fit.stability.frequencies import tally
 from shrinklab.pages.fit.stability.selection import (
     Resampling,
@@ -100,7 +101,7 @@ def test_unpenalised_features_are_not_counted_as_selected():
 
 def test_a_half_with_a_constant_target_selects_nothing():
     X, _ = sparse_data(20, 3)
-    study = study_of(X, 1.0 * (np.arange(20) == 0))
+    study = study_of(X, 1.0 * (np.arange(20) == 0), family=OutcomeKind.NUMBER)
     assert tally(study, [select(study, Resampling(10))], []).of_features[LASSO].max() == 0.5
 
 
