@@ -18,11 +18,16 @@ from shrinklab.solvers.folds import Folds, assign_folds
 from shrinklab.solvers.freedom import degrees_of_freedom, path_freedom
 from shrinklab.solvers.inputs import InputError, NoFiniteAnswer
 from shrinklab.solvers.jit import kernel
-from shrinklab.solvers.optimality import TOLERANCE, kkt_violations, objective
+from shrinklab.solvers.optimality import (
+    TOLERANCE,
+    coordinate_update,
+    kkt_violations,
+    objective,
+    soft_threshold,
+)
 from shrinklab.solvers.reference.descent import Order, Trace, trace_descent
 from shrinklab.solvers.results import CrossValidation, Fit, Path
 from shrinklab.solvers.scaling import Problem, Scaling, standardized
-from shrinklab.solvers.updates import coordinate_update, soft_threshold
 from shrinklab.solvers.validation import cross_validate
 from shrinklab.solvers.warm import warm_up
 from shrinklab.solvers.working import working_problem

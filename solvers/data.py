@@ -7,7 +7,15 @@ from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices, read_only
 from shrinklab.solvers.families import Family, as_family
-from shrinklab.solvers.inputs import InputError, as_matrix, as_offset, as_vector, column_names
+from shrinklab.solvers.inputs import (
+    InputError,
+    Names,
+    as_matrix,
+    as_offset,
+    as_vector,
+    column_names,
+    factors_in_order,
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Data:
     family: Family
     outcome: Floats  # y as it was given
     offset: Floats | None
-    names: tuple[object, ...] | None  # of the columns, if X was a data frame
+    names: Names
 
 
 def check_data(
@@ -58,7 +66,8 @@ def check_data(
             empty = not kind.loss(outcome[ordered], row_weights[ordered]).has_minimum
     if empty:
         raise InputError(kind.nothing_to_fit)
-    factors, allowed = _penalty_factors(penalty_factors, p)
+    names = column_names(X)
+    factors, allowed = _penalty_factors(factors_in_order(penalty_factors, names), p)
     return Data(
         X=read_only(matrix),
         y=read_only(response),
@@ -71,7 +80,7 @@ def check_data(
         family=kind,
         outcome=outcome,
         offset=shift,
-        names=column_names(X),
+        names=names,
     )
 
 
@@ -82,7 +91,7 @@ def _row_weights(weights: ArrayLike | None, n: int) -> Floats:
     if not (np.isfinite(values).all() and values.min() >= 0):
         raise InputError("Every weight must be a finite number, 0 or more.")
     if not values.any():
-        raise InputError("All weights are 0, so there are no rows to fit.")
+        raise InputError("All weights are zero, so there are no rows to fit.")
     return values.copy()
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Floats
 from shrinklab.solvers.conversions import split_penalty
-from shrinklab.solvers.quadratic.unpenalised import Unpenalised
+from shrinklab.solvers.quadratic.rows import Unpenalised
 from shrinklab.solvers.results import Path
 from shrinklab.solvers.scaling import Problem
 from shrinklab.solvers.working import working_problem

@@ -60,7 +60,7 @@ def extension(lams: Floats, errors: Floats) -> Floats | None:
     return np.asarray(lams[-1] * (lams[-1] / lams[-2]) ** np.arange(1, 51))
 
 
-def with_stepping_stones(lams: Floats, top: float) -> tuple[Floats, Indices]:
+def with_gaps_bridged(lams: Floats, top: float) -> tuple[Floats, Indices]:
     """Bridge wide gaps in a grid: from a near start the support stays small and the work short.
 
     Returns the finer grid and the places of `lams` in it.

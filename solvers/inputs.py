@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Floats
 
+Names = tuple[object, ...] | None  # of the columns, if X was a data frame
+
 SMALLEST_SPREAD = 1e-140  # any less, and squares would underflow
 
 
@@ -93,25 +95,33 @@ def as_offset(offset: ArrayLike, n: int) -> Floats:
     return values
 
 
-def column_names(X: object) -> tuple[object, ...] | None:
-    """A data frame's column names. Numbers from 0 upwards are positions, not names."""
-    names = tuple(getattr(X, "columns", ()))
-    return None if names == tuple(range(len(names))) else names
+def column_names(X: object) -> Names:
+    """A data frame's column names."""
+    return tuple(X.columns) if hasattr(X, "columns") else None
 
 
-def in_order(X: Any, names: tuple[object, ...] | None) -> Any:
-    """The columns of a data frame that have these names. An array is taken as it is."""
-    given = column_names(X)
+def _matched(values: Any, given: Names, names: Names, lacks: str) -> Any:
     if names is None or given is None or given == names:
-        return X
+        return values
     counts, fitted = Counter(given), Counter(names)
     for name in names:
         if not counts[name]:
-            raise InputError(f"X has no column {name!r}, which the fit needs.")
+            raise InputError(f"{lacks} {name!r}, which the fit needs.")
         if counts[name] > 1 or fitted[name] > 1:
             raise InputError(f"Two columns are named {name!r}, so they cannot be matched by name.")
-    return X[list(names)]
+    return values[list(names)]
 
 
-def column_label(names: tuple[object, ...] | None, index: int) -> str:
+def columns_in_order(X: Any, names: Names) -> Any:
+    """The columns of a data frame that have these names. An array is taken as it is."""
+    return _matched(X, column_names(X), names, "X has no column")
+
+
+def factors_in_order(factors: Any, names: Names) -> Any:
+    """The entries of a Series that have these names. An array is taken as it is."""
+    given = tuple(factors.keys()) if hasattr(factors, "keys") else None
+    return _matched(factors, given, names, "penalty_factors has no entry")
+
+
+def column_label(names: Names, index: int) -> str:
     return f"Column {index if names is None else repr(names[index])} of X"

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -13,12 +13,27 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from shrinklab.solvers.arrays import Floats
 from shrinklab.solvers.inputs import InputError
+from shrinklab.solvers.jit import lean_kernel
 
 Result = TypeVar("Result")
 Progress = Callable[[float], None]
 
 _REPORT_EVERY = 0.1  # seconds
+# A meter's counters: the share of the current piece that is done, a flag that tells it to stop,
+# and the share that one λ adds.
+_DONE, _STOP, _PER_POINT = range(3)
+
+
+@lean_kernel
+def is_stopped(counters: Floats) -> bool:
+    return bool(counters[_STOP] != 0)
+
+
+@lean_kernel
+def count_point(counters: Floats) -> None:
+    counters[_DONE] += counters[_PER_POINT]
 
 
 class _AbandonedError(Exception):
@@ -26,32 +41,28 @@ class _AbandonedError(Exception):
 
 
 class Meter:
-    """One worker's line to the calling thread, in an array that a running kernel can use.
-
-    The cells are the share of the current piece that is done, a flag that tells it to stop,
-    and the share that one λ adds.
-    """
+    """One worker's line to the calling thread, in an array that a running kernel can use."""
 
     def __init__(self) -> None:
-        self.cells = np.zeros(3)
+        self.counters = np.zeros(3)
 
     def check(self) -> None:
-        if self.cells[1]:
+        if self.counters[_STOP]:
             raise _AbandonedError
 
     def expect(self, points: int) -> None:
         """Start counting a piece that has this many values of λ."""
-        self.cells[0], self.cells[2] = 0.0, 1 / points
+        self.counters[_DONE], self.counters[_PER_POINT] = 0.0, 1 / points
 
     def advance(self, points: int) -> None:
-        self.cells[0] += points * self.cells[2]
+        self.counters[_DONE] += points * self.counters[_PER_POINT]
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Count nothing, for work that may have to be done again."""
-        share, self.cells[2] = self.cells[2], 0.0
+        share, self.counters[_PER_POINT] = self.counters[_PER_POINT], 0.0
         yield
-        self.cells[2] = share
+        self.counters[_PER_POINT] = share
 
 
 @cache
@@ -60,18 +71,23 @@ def _blas() -> Any:
 
 
 class _SingleThreadedBlas:
-    """BLAS has one thread limit for the whole process: the first job sets it, the last lifts it."""
+    """BLAS has one thread limit for the whole process: the first job sets it, the last lifts it.
+
+    threadpoolctl obeys only the thread that set the limit, so one thread is kept to do both.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._jobs = 0
-        self._limit: Any = None
+        self._undo = ExitStack()
 
     @contextmanager
     def held(self) -> Iterator[None]:
         with self._lock:
             if not self._jobs:
-                self._limit = _blas().limit(limits=1)
+                owner = self._undo.enter_context(ThreadPoolExecutor(1, "shrinklab-blas"))
+                limit = owner.submit(_blas().limit, limits=1).result()
+                self._undo.callback(owner.submit, limit.restore_original_limits)
             self._jobs += 1
         try:
             yield
@@ -79,7 +95,7 @@ class _SingleThreadedBlas:
             with self._lock:
                 self._jobs -= 1
                 if not self._jobs:
-                    self._limit.restore_original_limits()
+                    self._undo.close()
 
 
 single_threaded_blas = _SingleThreadedBlas()
@@ -146,7 +162,7 @@ def _run_on_threads(
         for index in queue:
             meter.check()
             result = pieces[index](meter)
-            meter.cells[0] = 0.0
+            meter.counters[_DONE] = 0.0
             results[index] = result
 
     report(0)
@@ -157,8 +173,8 @@ def _run_on_threads(
                 ended, running = wait(running, _REPORT_EVERY, FIRST_EXCEPTION)
                 for future in ended:
                     future.result()
-                report(len(results) + sum(float(meter.cells[0]) for meter in meters))
+                report(len(results) + sum(float(meter.counters[_DONE]) for meter in meters))
         finally:
             for meter in meters:
-                meter.cells[1] = 1.0
+                meter.counters[_STOP] = 1.0
     return [results[index] for index in range(len(pieces))]

@@ -1,4 +1,4 @@
-"""The objective, and the certificate that an answer minimises it."""
+"""The objective, its minimum in one coordinate, and the certificate that an answer is optimal."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,26 @@ from shrinklab.solvers.jit import lean_kernel
 TOLERANCE = 1e-7  # of λ₁
 ROUNDING = 2e-13  # of the terms that cancel in a correlation: about 1,000 units in the last place
 AIM = 0.1  # share of the allowance that solvers aim for, so that anyone's recheck agrees
+
+
+@lean_kernel
+def soft_threshold(z: float, t: float) -> float:
+    """Move z towards 0 by t, and stop at 0."""
+    if z > t:
+        return z - t
+    if z < -t:
+        return z + t
+    return 0.0
+
+
+@lean_kernel
+def coordinate_update(z: float, mean_square: float, l1: float, l2: float) -> float:
+    """The best value of one coefficient with all others held.
+
+    z is the column's mean product with the partial residual, which leaves this column out.
+    """
+    curvature = mean_square + l2
+    return soft_threshold(z, l1) / curvature if curvature > 0 else 0.0
 
 
 @lean_kernel

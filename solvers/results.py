@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 from shrinklab.solvers.families import Family, Metric
-from shrinklab.solvers.inputs import InputError, as_matrix, as_offset, column_label, in_order
+from shrinklab.solvers.inputs import (
+    InputError,
+    Names,
+    as_matrix,
+    as_offset,
+    column_label,
+    columns_in_order,
+)
 from shrinklab.solvers.scaling import Sample, Scaling
 
 
@@ -53,8 +60,8 @@ def join(parts: list[Solution]) -> Solution:
     )
 
 
-def _imputed(X: ArrayLike, scaling: Scaling, names: tuple[object, ...] | None) -> Floats:
-    matrix = as_matrix(in_order(X, names))
+def _imputed(X: ArrayLike, scaling: Scaling, names: Names) -> Floats:
+    matrix = as_matrix(columns_in_order(X, names))
     if matrix.shape[1] != len(scaling.x_fill):
         raise InputError(f"X has {matrix.shape[1]} columns; the fit has {len(scaling.x_fill)}.")
     if np.isfinite(matrix).all():
@@ -79,7 +86,7 @@ class Fit:
     minimum_norm: bool  # λ is 0 and many answers fit equally well; this is the shortest
     family: Family
     std_intercept: float  # the linear predictor where every working column is 0
-    names: tuple[object, ...] | None  # of the columns, if X was a data frame
+    names: Names
 
     def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
         """intercept + Xβ + offset, one a row. A missing cell takes the training mean."""
@@ -105,7 +112,7 @@ class Path:
     minimum_norm: Flags
     family: Family
     std_intercepts: Floats
-    names: tuple[object, ...] | None
+    names: Names
 
     def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
         """As `Fit.linear_predictor`, with shape (rows, k)."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 from shrinklab.solvers.data import Data, check_data
-from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError
+from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError, column_label
 from shrinklab.solvers.jit import lean_kernel
 
 # A column whose spread is below this share of its mean varies by rounding alone.
@@ -74,19 +74,21 @@ class Sample:
         features: Indices | None = None,
         dtype: type = np.float64,
         unit: bool = False,
+        ones: bool = False,
     ) -> NDArray[Any]:
-        """Any rows of the data on this sample's scale."""
+        """Any rows of the data on this sample's scale; with `ones`, after a column of ones."""
         X, fill, centre = self.data.X, self.scaling.x_fill, self.scaling.x_mean
-        multipliers = self.multipliers
+        multipliers, first = self.multipliers, int(ones)
         if unit:
             multipliers = multipliers / np.where(self.x_norms > 0, self.x_norms, 1.0)
-        if features is None or len(features) == len(fill):
-            out: NDArray[Any] = np.empty((len(rows), len(fill)), dtype)
-            scale_rows(X, rows, root_weights, fill, centre, multipliers, out)
+        width = len(fill if features is None else features)
+        out: NDArray[Any] = np.empty((len(rows), first + width), dtype)
+        if features is None or width == len(fill):
+            scale_rows(X, rows, root_weights, fill, centre, multipliers, out, first)
         else:
-            out = np.empty((len(rows), len(features)), dtype)
             scaling = fill[features], centre[features], multipliers[features]
-            _scale_cells(X, rows, features, root_weights, *scaling, out)
+            _scale_cells(X, rows, features, root_weights, *scaling, out, first)
+        out[:, :first] = 1.0
         return out
 
 
@@ -100,10 +102,11 @@ def _scale_cells(
     centre: Floats,
     multipliers: Floats,
     out: NDArray[Any],
+    first: int,
 ) -> None:
     """`scale_rows` for a few columns, without first copying them out of X."""
     for i in range(len(rows)):
-        row, scaled, root = X[rows[i]], out[i], root_weights[i]
+        row, scaled, root = X[rows[i]], out[i, first:], root_weights[i]
         for j in range(len(features)):
             value, filler = row[np.uintp(features[j])], fill[j]
             scaled[j] = ((filler if value != value else value) - centre[j]) * multipliers[j] * root
@@ -118,11 +121,12 @@ def scale_rows(
     centre: Floats,
     multipliers: Floats,
     out: NDArray[Any],
+    first: int,
 ) -> int:
-    """Write the scaled rows into the first columns of `out`. Returns the count of missing cells."""
+    """Write the scaled rows into `out` from its column `first`. Counts the missing cells."""
     missing = 0
     for i in range(len(rows)):
-        row, scaled, root = X[rows[i]], out[i], root_weights[i]
+        row, scaled, root = X[rows[i]], out[i, first:], root_weights[i]
         for j in range(len(row)):
             value, filler = row[j], fill[j]
             absent = value != value
@@ -159,13 +163,15 @@ def mean_and_variance(X: Floats, rows: Indices, weights: Floats) -> tuple[Floats
             if (spread >= 0.01 * sums[2]).all():
                 break
         variance = spread / weights[rows].sum()
-    require_finite(variance)
     return mean, np.maximum(variance, 0.0)
 
 
-def require_finite(sums_of_squares: Floats) -> None:
-    if not np.isfinite(sums_of_squares).all():
-        raise InputError("The data has infinite values, or values too large to square (1e150).")
+def require_finite(data: Data, squares: Floats) -> None:
+    """`squares` measures the spread of each column of X, and then of y."""
+    if not np.isfinite(squares).all():
+        index = int(np.isfinite(squares).argmin())
+        label = column_label(data.names, index) if index < data.X.shape[1] else "y"
+        raise InputError(f"{label} has infinite values, or values too large to square (1e150).")
 
 
 def is_constant(mean: Floats, variance: Floats) -> Flags:
@@ -176,7 +182,9 @@ def joint_statistics(data: Data, rows: Indices) -> tuple[Floats, Floats]:
     """Mean and variance of the columns of X followed by y."""
     x_mean, x_variance = mean_and_variance(data.X, rows, data.weights)
     y_mean, y_variance = mean_and_variance(data.y.reshape(-1, 1), rows, data.weights)
-    return np.concatenate((x_mean, y_mean)), np.concatenate((x_variance, y_variance))
+    variance = np.concatenate((x_variance, y_variance))
+    require_finite(data, variance)
+    return np.concatenate((x_mean, y_mean)), variance
 
 
 def sample_with(data: Data, rows: Indices, mean: Floats, variance: Floats) -> Sample:

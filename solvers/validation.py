@@ -24,6 +24,7 @@ from shrinklab.solvers.training import Training, is_heavy, training_on
 _PROGRESS_BY_STRETCH = (0.8, 0.9, 1.0)  # the default grid, and at most two extensions
 _VALIDATION = 1  # its row in a score
 _THREAD_CELLS = 2**28  # fewer threads are used where their arrays would pass this (2 GB)
+_SCORED_CELLS = 2**20  # linear predictors are scored about this many at a time
 _STORED_CELLS = 2**24  # the folds' cross-products are kept if they fit in this, or in X's size
 
 
@@ -112,19 +113,20 @@ def _scores(
     data, n = sample.data, len(sample.rows)
     rows = np.concatenate((sample.rows, validation))
     y, weights = data.outcome[rows], data.weights[rows]
-    # The last row is the offset alone.
-    etas = np.zeros((len(solution.coefs) + 1, len(rows)))
-    columns = sample.transform(rows, np.ones(len(rows)), solution.features)
-    np.matmul(solution.coefs, columns.T, out=etas[:-1])
-    if solution.intercepts is not None:
-        etas[:-1] += solution.intercepts[:, None]
-    if data.offset is not None:
-        etas += data.offset[rows]
-    trained = metric.scores(y[:n], etas[:, :n], weights[:n])
+    columns = sample.transform(rows, np.ones(len(rows)), solution.features, ones=True)
+    assert solution.intercepts is not None
+    coefs = np.zeros((len(solution.coefs) + 1, columns.shape[1]))  # the last is the offset alone
+    coefs[:-1, 0], coefs[:-1, 1:] = solution.intercepts, solution.coefs
+    others, parts = slice(0 if metric.by_difference else n, None), []
+    for some in np.array_split(coefs, min(len(coefs), 1 + len(coefs) * len(rows) // _SCORED_CELLS)):
+        etas = some @ columns.T
+        if data.offset is not None:
+            etas += data.offset[rows]
+        parts.append([metric.scores(y[on], etas[:, on], weights[on]) for on in (slice(n), others)])
+    trained, held_out = np.concatenate(parts, axis=1)
     if not metric.by_difference:
-        return trained[:-1], metric.scores(y[n:], etas[:-1, n:], weights[n:])
-    added = metric.scores(y, etas, weights) * weights.sum() - trained * weights[:n].sum()
-    held_out = added / weights[n:].sum()
+        return trained[:-1], held_out[:-1]
+    held_out = (held_out * weights.sum() - trained * weights[:n].sum()) / weights[n:].sum()
     # Larger risk sets raise every score, so the two are levelled at the model with no features.
     return trained[:-1] + (held_out[-1] - trained[-1]), held_out[:-1]
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from shrinklab.solvers.group_lasso import group_lasso_path
-from shrinklab.solvers.optimality import kkt_violations
+from shrinklab.solvers.optimality import coordinate_update, kkt_violations, soft_threshold
 from shrinklab.solvers.reference.descent import trace_descent
-from shrinklab.solvers.updates import coordinate_update, soft_threshold
 from shrinklab.solvers.validation import cross_validate
 
 

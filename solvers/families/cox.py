@@ -98,20 +98,52 @@ def _sweep(
 
 
 @lean_kernel
+def _welford_step(mean: Floats, row: Floats, share: float, weight: float, out: Floats) -> None:
+    """Move `mean` this share of the way to `row`; `out` gets the distance, times √weight."""
+    root = np.sqrt(weight)
+    for j in range(len(mean)):
+        distance = row[j] - mean[j]
+        out[j] = root * distance
+        mean[j] += share * distance
+
+
+@lean_kernel
 def _centre_on_risk_sets(
-    X: Floats, risks: Floats, carries: Floats, expected: Floats, mean: Floats, out: Floats
+    X: Floats,
+    events: _Events,
+    risks: Floats,
+    carries: Floats,
+    expected: Floats,
+    means: Floats,
+    out: Floats,
 ) -> None:
     """The Hessian sums the covariances of nested risk sets. By Welford's update, a row adds to
-    each the square of its distance from the mean of the rows before it."""
-    running = 0.0
-    for i in range(len(X)):
-        running = running * carries[i] + risks[i]
-        share = risks[i] / running if running > 0 else 1.0
-        root, row, scaled = np.sqrt(expected[i] * (1 - share)), X[i], out[i]
-        for j in range(len(mean)):
-            distance = row[j] - mean[j]
-            scaled[j] = root * distance
-            mean[j] += share * distance
+    each the square of its distance from the mean of the rows before it. Tied events add their own
+    spread, and then join as one row."""
+    mean, tied_mean = means[0], means[1]
+    running, e, i = 0.0, 0, 0
+    while i < len(X):
+        is_event = e < len(events.first) and events.first[e] == i
+        count = events.last[e] - i + 1 if is_event else 1
+        row, risk, expectation = X[i], risks[i], expected[i]
+        if count > 1:
+            for j in range(len(row)):
+                tied_mean[j] = row[j]
+            row = tied_mean
+        for tied in range(i + 1, i + count):
+            risk, expectation = risk + risks[tied], expectation + expected[tied]
+            share = risks[tied] / risk if risk > 0 else 1.0
+            _welford_step(tied_mean, X[tied], share, expected[tied] * (1 - share), out[tied])
+        before = running * carries[i]
+        running = before + risk
+        share = risk / running if running > 0 else 1.0
+        weight = expectation * (1 - share)
+        for tied in range(e + 1, e + count):  # in Efron's smaller risk sets, the ties weigh less
+            left = (1 - events.removed[tied]) * risk
+            smaller_share = left / (before + left)
+            weight += events.weights[tied] * smaller_share * max(share - smaller_share, 0.0)
+        _welford_step(mean, row, share, weight, out[i])
+        e, i = e + count * is_event, i + count
 
 
 class PartialLikelihood(Loss):
@@ -165,10 +197,9 @@ class PartialLikelihood(Loss):
         return self._expected(eta[None]).ravel()
 
     def hessian_root(self, X: Floats, eta: Floats) -> Floats:
-        """Exact without ties, and close with them."""
-        risks, root = self._risks(eta[None]), np.empty(X.shape)
-        weighted, mean = self.weights * risks.relative[0], np.zeros(X.shape[1])
-        _centre_on_risk_sets(X, weighted, risks.carries[0], self.curvatures(eta), mean, root)
+        risks, root, means = self._risks(eta[None]), np.empty(X.shape), np.zeros((2, X.shape[1]))
+        weighted, expected = self.weights * risks.relative[0], self.curvatures(eta)
+        _centre_on_risk_sets(X, self.events, weighted, risks.carries[0], expected, means, root)
         return root
 
     @property

@@ -1,6 +1,7 @@
 """A loss on a few working columns, and the safeguarded steps that minimise it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,10 +10,14 @@ from shrinklab.solvers.families.family import Loss
 from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.optimality import AIM, worst_violation
 from shrinklab.solvers.quadratic.active_set import solve_active_set
+from shrinklab.solvers.quadratic.dual_newton import solve_dual
 from shrinklab.solvers.quadratic.least_squares import thin_svd
 from shrinklab.solvers.quadratic.moments import Gram
+from shrinklab.solvers.quadratic.rows import without_factors
 
+GOAL = 0.8  # share of the allowance at which to stop, so that a recheck agrees
 _MOST_STEPS = 200
+_DENSE = 600  # features
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,17 @@ class Subproblem:
 
     loss: Loss
     X: Floats
-    offset: Floats
+    offset: Floats | None
     factors: Floats
     x_norms: Floats
     y_norm: float
 
     def eta(self, coef: Floats) -> Floats:
-        return self.X @ coef + self.offset
+        """Of one vector of coefficients, or of each row of several."""
+        eta = coef @ self.X.T
+        if self.offset is not None:
+            eta += self.offset
+        return eta
 
     def residual(self, coef: Floats) -> Floats:
         return self.loss.residuals(self.eta(coef)[None]).ravel()
@@ -38,6 +47,19 @@ class Subproblem:
         return worst_violation(
             correlations / unit, coef, l1 / unit, l2 / unit, self.factors, self.x_norms, 1.0
         )
+
+    def quadratic_model(self, coef: Floats, correlations: Floats) -> Gram:
+        """The loss to second order about `coef`, in units of `y_norm`."""
+        root = self.loss.hessian_root(self.X, self.eta(coef))
+        hessian = root.T @ root
+        hessian *= 1 / self.y_norm
+        hessian.flat[:: len(coef) + 1] += 1e-14 * self.x_norms**2  # weights may have underflowed
+        # yy only sets the rounding allowance, which is kept below the certificate's.
+        return Gram(hessian, hessian @ coef + correlations / self.y_norm, 0.01)
+
+    def is_dense(self, coef: Floats, l2: float) -> bool:
+        """Whether so many features are selected that a step is cheaper in the space of rows."""
+        return l2 > 0 and bool(np.count_nonzero(coef) > max(2.5 * len(self.X), _DENSE))
 
     def objective(self, coef: Floats, l1: float, l2: float) -> float:
         penalty = self.factors @ (l1 * np.abs(coef) + l2 / 2 * coef**2)
@@ -55,23 +77,37 @@ class Subproblem:
         return coef
 
 
+def _target_from_gram(
+    problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
+) -> Floats:
+    model = problem.quadratic_model(coef, residual @ problem.X)
+    l1s, l2s = np.array([[l1], [l2]]) / problem.y_norm
+    return solve_active_set(model, problem.factors, l1s, l2s, meter, coef).coefs.ravel()
+
+
+def _target_from_rows(
+    problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
+) -> Floats:
+    n = len(residual)
+    root = problem.loss.hessian_root(np.eye(n), problem.eta(coef)) * np.sqrt(n)
+    X, start = root @ problem.X, n * np.linalg.lstsq(root.T, residual)[0]
+    l1s, l2s, roots = np.array([l1]), np.array([l2]), np.sqrt(problem.factors)
+    dual = partial(solve_dual, l1s=l1s, l2s=l2s, meter=meter, l1_factors=roots, start=start)
+    return without_factors(X, X @ coef + start, problem.factors, dual).ravel()
+
+
 def proximal_newton(
     problem: Subproblem, coef: Floats, l1: float, l2: float, meter: Meter
 ) -> tuple[Floats, bool]:
     """The minimum at one (λ₁, λ₂), and whether it is certified (Lee, Sun and Saunders 2014)."""
-    unit, last = problem.y_norm, np.inf
-    penalties = np.array([l1 / unit]), np.array([l2 / unit])
+    last = np.inf
     for _ in range(_MOST_STEPS):
-        correlations = problem.residual(coef) @ problem.X
-        worst = problem.violation(correlations, coef, l1, l2)
-        if worst <= 5 * AIM or last <= worst <= 1:
+        residual = problem.residual(coef)
+        worst = problem.violation(residual @ problem.X, coef, l1, l2)
+        if worst <= GOAL or last <= worst <= 1:
             return coef, True
-        root = problem.loss.hessian_root(problem.X, problem.eta(coef))
-        hessian = root.T @ root / unit
-        hessian.flat[:: len(coef) + 1] += 1e-14 * problem.x_norms**2
-        model = Gram(hessian, hessian @ coef + correlations / unit, 0.01)
-        with meter.paused():
-            target = solve_active_set(model, problem.factors, *penalties, meter, coef).coefs[0]
+        target_of = _target_from_rows if problem.is_dense(coef, l2) else _target_from_gram
+        target = target_of(problem, coef, residual, l1, l2, meter)
         coef, last = problem.descend(coef, target, l1, l2), worst
     return coef, False
 

@@ -1,18 +1,24 @@
 """One set of training rows under a likelihood, and its path."""
 
 import math
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.arrays import Flags, Floats, Indices
 from shrinklab.solvers.data import Data
-from shrinklab.solvers.grid import NullModel, with_stepping_stones
+from shrinklab.solvers.grid import NullModel, with_gaps_bridged
 from shrinklab.solvers.inputs import NoFiniteAnswer
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.newton.subproblem import Subproblem, maximum_likelihood, proximal_newton
+from shrinklab.solvers.newton.path import Follower, wide_ridge_path
+from shrinklab.solvers.newton.subproblem import Subproblem, maximum_likelihood
+from shrinklab.solvers.quadratic.screen import Screen
+from shrinklab.solvers.quadratic.working_set import Stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import sample_of
+
+_FEW_COLUMNS = 256  # with more, the path is solved on working sets
 
 
 class LikelihoodTraining:
@@ -31,14 +37,29 @@ class LikelihoodTraining:
         self._y_norm = math.sqrt(self._loss.weights @ data.y[rows] ** 2) or 1.0
         self._factors = np.append(0.0, data.factors)
         self._x_norms = np.append(data.intercept and family.has_intercept, self.sample.x_norms)
-        self._X = np.ones((len(rows), len(self._factors)))
-        self._X[:, 1:] = self.sample.transform(rows, np.ones(len(rows)))
+        self._columns = np.flatnonzero(self._x_norms)
         self._free = np.flatnonzero((self._factors == 0) & (self._x_norms > 0))
 
     def _subproblem(self, columns: Indices) -> Subproblem:
-        X, factors = self._X.take(columns, axis=1), self._factors[columns]
-        norms = self._x_norms[columns]
-        return Subproblem(self._loss, X, self._offset, factors, norms, self._y_norm)
+        sample, features = self.sample, columns[columns > 0] - 1
+        X = sample.transform(
+            sample.rows, np.ones(len(sample.rows)), features, ones=0 in columns[:1]
+        )
+        offset = None if sample.data.offset is None else self._offset
+        factors, norms = self._factors[columns], self._x_norms[columns]
+        return Subproblem(self._loss, X, offset, factors, norms, self._y_norm)
+
+    @cached_property
+    def _everything(self) -> Subproblem:
+        return self._subproblem(self._columns)
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.sample)
+
+    def _as_working(self, residuals: Floats) -> Floats:
+        """Residuals whose mean products with the sample's weighted columns are the gradient."""
+        return residuals * (len(self.sample.rows) / self.sample.root_weights)
 
     def _guess(self) -> Floats:
         coef = np.zeros(len(self._factors))
@@ -49,7 +70,8 @@ class LikelihoodTraining:
     def _null_coef(self) -> Floats:
         """The fit of the intercept and the unpenalised features."""
         coef, free = self._guess(), self._free
-        if len(free) and self._loss.has_minimum:
+        exact = not free.any() and self.sample.data.offset is None  # the guess is then the answer
+        if len(free) and self._loss.has_minimum and not exact:
             answer = maximum_likelihood(self._subproblem(free), coef[free], Meter())
             self._require(answer.finite, "at any λ: the unpenalised features", "Penalise them.")
             coef[free] = answer.coef
@@ -63,8 +85,14 @@ class LikelihoodTraining:
     def null_model(self) -> NullModel:
         problem, coef = self._subproblem(self._free), self._null_coef[self._free]
         residual, weights = problem.residual(coef), self._loss.weights
+        if len(self._columns) > _FEW_COLUMNS:
+            correlations = self._screen.largest_correlations(self._as_working(residual))
+        else:
+            correlations = np.zeros(len(self._factors))
+            correlations[self._columns] = np.abs(residual @ self._everything.X)
+            correlations = correlations[1:]
         return NullModel(
-            correlations=np.abs(residual @ self._X)[1:],
+            correlations=correlations,
             residual_norm=math.sqrt(np.sum(residual**2 / weights)),
             curvature=float(self._loss.curvatures(problem.eta(coef)).sum()),
         )
@@ -72,7 +100,7 @@ class LikelihoodTraining:
     def solve(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
         """The answer at each of the descending `lams`."""
         if not self._loss.has_minimum or not self.sample.x_norms.any():
-            only = self._solution(np.zeros(1, np.intp), self._null_coef[:1], True)
+            only = _solution(np.zeros(1, np.intp), self._null_coef[None, :1], np.array([True]))
             return only.take(np.zeros(len(lams), np.intp))
         positive = lams[lams > 0]
         parts = [self._penalised(positive, l1_ratio, meter)] if len(positive) else []
@@ -81,42 +109,56 @@ class LikelihoodTraining:
             parts.append(self._unpenalised(meter).take(repeats))
         return join(parts)
 
-    def _solution(
-        self, columns: Indices, coef: Floats, converged: bool, minimum_norm: bool = False
-    ) -> Solution:
-        slopes = columns > 0
-        return Solution(
-            columns[slopes] - 1,
-            coef[None, slopes],
-            np.array([converged]),
-            np.array([np.nan]),
-            minimum_norm,
-            np.array([coef[~slopes].sum()]),
-        )
-
     def _unpenalised(self, meter: Meter) -> Solution:
-        columns = np.flatnonzero(self._x_norms)
-        answer = maximum_likelihood(self._subproblem(columns), self._guess()[columns], meter)
+        answer = maximum_likelihood(self._everything, self._guess()[self._columns], meter)
         self._require(answer.finite, "at λ = 0: the features", "Use a λ above 0.")
-        converged = answer.converged and answer.finite
-        return self._solution(columns, answer.coef, converged, not answer.unique)
+        converged = np.array([answer.converged and answer.finite])
+        solution = _solution(self._columns, answer.coef[None], converged)
+        return replace(solution, minimum_norm=not answer.unique)
 
     def _penalised(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
-        factors = np.where(self._factors > 0, self._factors, np.inf)
-        strengths = np.append(0.0, self.null_model().correlations) / factors
-        lams, asked = with_stepping_stones(lams, strengths.max() / max(l1_ratio, 1e-3))
+        sample, factors = self.sample, self.sample.data.factors
+        ratios = self.null_model().correlations / np.where(factors, factors, np.inf)
+        lams, asked = with_gaps_bridged(lams, ratios.max() / max(l1_ratio, 1e-3))
+        l1s, l2s = l1_ratio * lams, (1 - l1_ratio) * lams
         meter.expect(len(lams))
-        coef, parts = self._null_coef.copy(), []
-        for lam in lams:
-            l1, l2 = lam * l1_ratio, lam * (1 - l1_ratio)
-            columns = np.union1d(self._free, np.flatnonzero(coef))
-            while True:
-                columns = np.union1d(columns, np.flatnonzero(strengths > 0.9 * l1))
-                problem = self._subproblem(columns)
-                coef[columns], converged = proximal_newton(problem, coef[columns], l1, l2, meter)
-                strengths = np.abs(problem.residual(coef[columns]) @ self._X) / factors
-                if not (np.delete(strengths, columns) > l1).any():
-                    break
-            parts.append(self._solution(columns, coef[columns], converged))
-            meter.advance(1)
-        return join(parts).take(asked)
+        start = self._null_coef[self._columns]
+        if l1_ratio == 0 and len(self._columns) > len(sample.rows) + len(self._free):
+            path = _solution(self._columns, *wide_ridge_path(self._everything, start, l2s, meter))
+        elif l1_ratio == 0 or len(self._columns) <= _FEW_COLUMNS:
+            answer = Follower(self._null_coef, meter).follow(
+                self._everything, self._columns, l1s, l2s
+            )
+            path = _solution(self._columns, *answer)
+        else:
+            solver = partial(self._stretch, Follower(self._null_coef, meter))
+            path = solve_working_set(sample, self._screen, solver, ratios, l1s, l2s, asked, meter)
+        return path if len(asked) == len(lams) else path.take(asked)
+
+    def _stretch(
+        self,
+        follower: Follower,
+        features: Indices,
+        _coef: Floats,
+        _residual: Floats,
+        l1s: Floats,
+        l2s: Floats,
+    ) -> Stretch:
+        """A `StretchSolver`. The follower finds its own start, from the answers before."""
+        columns = np.concatenate((self._free[self._free == 0], features + 1))
+        problem = self._subproblem(columns)
+        coefs, converged = follower.follow(problem, columns, l1s, l2s)
+        residuals = self._loss.residuals(problem.eta(coefs))
+        return Stretch(
+            solution=_solution(columns, coefs, converged),
+            residuals=self._as_working(residuals),
+            magnitudes=self._y_norm * (1 + np.abs(coefs) @ problem.x_norms),
+            last_correlations=(residuals[-1] @ problem.X)[columns > 0],
+        )
+
+
+def _solution(columns: Indices, coefs: Floats, converged: Flags) -> Solution:
+    """With the intercept set apart. Training errors are left to the metric."""
+    slopes, errors = columns > 0, np.full(len(coefs), np.nan)
+    intercepts = coefs[:, ~slopes].sum(axis=1)
+    return Solution(columns[slopes] - 1, coefs[:, slopes], converged, errors, False, intercepts)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shrinklab.solvers.arrays import (
+    Flags,
     Floats,
     Indices,
     aligned_matrix,
@@ -18,18 +19,26 @@ from shrinklab.solvers.arrays import (
     subtract_multiple,
 )
 from shrinklab.solvers.jit import lean_kernel
-from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, magnitude, worst_violation
+from shrinklab.solvers.jobs import Meter, count_point, is_stopped
+from shrinklab.solvers.optimality import (
+    AIM,
+    ROUNDING,
+    TOLERANCE,
+    coordinate_update,
+    magnitude,
+    worst_violation,
+)
 from shrinklab.solvers.quadratic import cholesky
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
-from shrinklab.solvers.updates import coordinate_update
 
 _BLOCK = 16  # columns that join the factor together
 _PATIENCE = 200  # attempts at one λ that come no nearer, before it is reported as not converged
 
 
-class _State(NamedTuple):
+class State(NamedTuple):
+    """A face with its factor, and the buffers that the kernels work in."""
+
     gram: Floats
     factors: Floats
     x_norms: Floats
@@ -38,19 +47,54 @@ class _State(NamedTuple):
     active: Indices  # features in the order of the factor; the first `size` count
     upper: Floats  # Cholesky factor of gram[active, active] + diag(ridges)
     ridges: Floats
-    scratch: Floats
-    block: Floats
-    waiting: Indices
+    new_columns: Floats  # on their way into the factor
+    carried_row: Floats  # on its way out of it
+    in_factor: Flags
+    violators: Indices
+    thresholds: Floats  # the correlation above which a feature enters
+    # Conjugate gradients, in the order of `active`:
+    face_gradient: Floats  # downhill
+    preconditioned: Floats  # a single row
+    direction: Floats
+    factor_product: Floats  # UᵀU·direction
+    matrix_product: Floats  # the same at the current λ₂
+
+
+def new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> State:
+    """A state at `coef`, whose correlations and factor are still to be computed."""
+    p = len(factors)
+    room = aligned_matrix(p + _BLOCK + 7, p)
+    carried_row, thresholds, gradient, direction, factor_product, matrix_product = room[-6:]
+    return State(
+        gram=gram,
+        factors=factors,
+        x_norms=x_norms,
+        coef=coef,
+        correlations=np.empty(p),
+        active=(coef == 0).argsort(kind="stable"),
+        upper=room[:p],
+        ridges=np.empty(p),
+        new_columns=room[p : p + _BLOCK],
+        carried_row=carried_row,
+        in_factor=np.empty(p, np.bool_),
+        violators=np.empty(p, np.intp),
+        thresholds=thresholds,
+        face_gradient=gradient,
+        preconditioned=room[-7:-6],
+        direction=direction,
+        factor_product=factor_product,
+        matrix_product=matrix_product,
+    )
 
 
 @lean_kernel
-def _set(state: _State, j: int, value: float) -> None:
+def _set(state: State, j: int, value: float) -> None:
     subtract_multiple(state.correlations, value - state.coef[j], state.gram[j])
     state.coef[j] = value
 
 
 @lean_kernel
-def _refresh(state: _State, size: int, xy: Floats) -> None:
+def _refresh(state: State, size: int, xy: Floats) -> None:
     """Compute the correlations afresh, so that the certificate inherits no drift."""
     gram, coef, active, correlations = state.gram, state.coef, state.active, state.correlations
     for j in range(len(xy)):
@@ -65,37 +109,44 @@ def _refresh(state: _State, size: int, xy: Floats) -> None:
 
 
 @lean_kernel
-def _extend(state: _State, size: int, end: int, l2: float) -> int:
+def _extend(state: State, size: int, end: int, l2: float) -> int:
     """Bring active[size:end], a block at most, into the factor; as `cholesky.extend`."""
     for position in range(size, end):
         j = state.active[position]
-        column, row = state.block[position - size], state.gram[j]
+        column, row = state.new_columns[position - size], state.gram[j]
         for i in range(position + 1):
             column[i] = row[state.active[i]]
         state.ridges[position] = l2 * state.factors[j]
         column[position] += state.ridges[position]
-    return cholesky.extend(state.upper, size, state.block[: end - size])
+    return cholesky.extend(state.upper, size, state.new_columns[: end - size])
 
 
 @lean_kernel
-def _admit(state: _State, size: int, l1: float, l2: float, noise: float, settled: bool) -> int:
+def _factor(state: State, size: int, end: int, l2: float) -> None:
+    """Bring active[size:end] into the factor, a block at a time."""
+    for i in range(size, end, _BLOCK):
+        _extend(state, i, min(i + _BLOCK, end), l2)
+
+
+@lean_kernel
+def _admit(state: State, size: int, l1: float, l2: float, noise: float, settled: bool) -> int:
     """Take coordinate steps on zero coefficients, worst violation first. Returns the new size.
 
     A column that depends on the active ones enters only at the minimum of a face (`settled`),
     where it is sure to push another out. Mere duplicates therefore stay at 0.
     """
     coef, correlations, factors = state.coef, state.correlations, state.factors
-    waiting, bar, count = state.waiting, state.scratch[1], 0
+    violators, thresholds, count = state.violators, state.thresholds, 0
     for j in range(len(coef)):
-        bar[j] = l1 * factors[j] + AIM * max(TOLERANCE * l1, noise * state.x_norms[j])
-        waiting[count] = j
-        count += (coef[j] == 0) & (abs(correlations[j]) > bar[j])
+        thresholds[j] = l1 * factors[j] + AIM * max(TOLERANCE * l1, noise * state.x_norms[j])
+        violators[count] = j
+        count += (coef[j] == 0) & (abs(correlations[j]) > thresholds[j])
     end, batch = size, _BLOCK
     while True:
         worst, largest = -1, 0.0
-        for j in waiting[:count]:
-            if coef[j] == 0 and abs(correlations[j]) - bar[j] > largest:
-                worst, largest = j, abs(correlations[j]) - bar[j]
+        for j in violators[:count]:
+            if coef[j] == 0 and abs(correlations[j]) - thresholds[j] > largest:
+                worst, largest = j, abs(correlations[j]) - thresholds[j]
         if worst >= 0:
             factor, mean_square = factors[worst], state.gram[worst, worst]
             step = coordinate_update(correlations[worst], mean_square, l1 * factor, l2 * factor)
@@ -106,21 +157,21 @@ def _admit(state: _State, size: int, l1: float, l2: float, noise: float, settled
                 continue
         if end == size:
             return size
-        size += max(_extend(state, size, end, l2), settled)
+        size += max(_extend(state, size, end, l2), 1 if settled else 0)
         if size < end:  # take back the dependent column's step, and those that built on it
             for j in state.active[size:end]:
                 _set(state, j, 0.0)
-            bar[state.active[size]], batch = np.inf, 1
+            thresholds[state.active[size]], batch = np.inf, 1
         end, settled = size, False
 
 
 @lean_kernel
-def _drop_zeros(state: _State, size: int) -> int:
+def _drop_zeros(state: State, size: int) -> int:
     """Take coefficients that have reached 0 out of the factor. Returns the new size."""
-    active, ridges, residual = state.active, state.ridges, state.scratch[1]
+    active, ridges, residual = state.active, state.ridges, state.face_gradient
     for position in range(size - 1, -1, -1):
         if state.coef[active[position]] == 0:
-            cholesky.remove(state.upper, size, position, state.scratch[0])
+            cholesky.remove(state.upper, size, position, state.carried_row)
             size -= 1
             for i in range(position, size):
                 active[i], ridges[i], residual[i] = active[i + 1], ridges[i + 1], residual[i + 1]
@@ -129,7 +180,7 @@ def _drop_zeros(state: _State, size: int) -> int:
 
 @lean_kernel
 def _solve_face(
-    state: _State, size: int, l1: float, l2: float, noise: float, roughly: bool
+    state: State, size: int, l1: float, l2: float, noise: float, roughly: bool
 ) -> tuple[int, int]:
     """Move to the minimum of the face, leaving it for a smaller one at each change of sign.
 
@@ -138,13 +189,14 @@ def _solve_face(
     the path, and a few steps cost less than factoring anew; `roughly` stops after the first.
     Returns the size and step count.
     """
-    coef, active, factors, scratch = state.coef, state.active, state.factors, state.scratch
-    solved, residual, direction, image = scratch[0], scratch[1], scratch[2], scratch[3]
+    coef, active, factors = state.coef, state.active, state.factors
+    residual, solved, direction = state.face_gradient, state.preconditioned[0], state.direction
+    factor_product, product = state.factor_product, state.matrix_product
     for i in range(size):
         j = active[i]
         slope = (l1 if coef[j] > 0 else -l1) + l2 * coef[j]
         residual[i] = state.correlations[j] - factors[j] * slope
-        direction[i] = image[i] = 0.0
+        direction[i] = factor_product[i] = 0.0
     last_energy, steps, most_steps = np.inf, 0, 2 * size + 50
     while steps < most_steps:
         pending = False
@@ -155,14 +207,14 @@ def _solve_face(
         if not pending:
             break
         steps += 1
-        cholesky.solve(state.upper, size, scratch)
+        cholesky.solve(state.upper, size, state.preconditioned)
         energy, curvature = dot(residual[:size], solved[:size]), 0.0
         for i in range(size):
             direction[i] = solved[i] + energy / last_energy * direction[i]
-            image[i] = residual[i] + energy / last_energy * image[i]  # UᵀU·direction
+            factor_product[i] = residual[i] + energy / last_energy * factor_product[i]
             stale = l2 * factors[active[i]] - state.ridges[i]
-            solved[i] = image[i] + stale * direction[i]  # the true matrix times the direction
-            curvature += solved[i] * direction[i]
+            product[i] = factor_product[i] + stale * direction[i]
+            curvature += product[i] * direction[i]
         if not curvature > 0:
             break
         length, blocker, last_energy = energy / curvature, -1, energy
@@ -172,7 +224,7 @@ def _solve_face(
                 length, blocker = -value / direction[i], i
         for i in range(size):
             coef[active[i]] += length * direction[i]
-            residual[i] -= length * solved[i]
+            residual[i] -= length * product[i]
         if blocker >= 0:
             coef[active[blocker]] = 0.0
             size, last_energy = _drop_zeros(state, size), np.inf
@@ -182,32 +234,55 @@ def _solve_face(
 
 
 @lean_kernel
-def _extrapolate(state: _State, earlier: Floats, reach: float) -> None:
+def step_from(
+    state: State, size: int, coef: Floats, correlations: Floats, l1: float, l2: float, noise: float
+) -> int:
+    """Jump to a point with these correlations, and solve one face from it. Returns the new size.
+
+    The factor is updated, so the point should have much the same features as the last one.
+    """
+    for j in range(len(coef)):
+        state.coef[j], state.correlations[j], state.in_factor[j] = coef[j], correlations[j], False
+    end = size = _drop_zeros(state, size)
+    for j in state.active[:size]:
+        state.in_factor[j] = True
+    for j in range(len(coef)):
+        if coef[j] != 0 and not state.in_factor[j]:
+            state.active[end] = j
+            end += 1
+    _factor(state, size, end, l2)
+    no = end < 0  # a literal False would compile both kernels a second time
+    return _solve_face(state, _admit(state, end, l1, l2, noise, no), l1, l2, noise, no)[0]
+
+
+@lean_kernel
+def _extrapolate(state: State, last_coef: Floats, last_correlations: Floats, reach: float) -> None:
     """Start the next λ on the line through the last two answers, but cross no zero."""
-    coef, correlations, guess = state.coef, state.correlations, state.scratch[0]
+    coef, correlations = state.coef, state.correlations
     for j in range(len(coef)):
         value, correlation = coef[j], correlations[j]
-        guess[j] = value
-        coef[j] += reach * (value - earlier[0, j])
-        correlations[j] += reach * (correlation - earlier[1, j])
-        earlier[0, j], earlier[1, j] = value, correlation
+        coef[j] += reach * (value - last_coef[j])
+        correlations[j] += reach * (correlation - last_correlations[j])
+        last_coef[j], last_correlations[j] = value, correlation
     for j in range(len(coef)):
-        if coef[j] * guess[j] <= 0 and coef[j] != 0:
+        if coef[j] * last_coef[j] <= 0 and coef[j] != 0:
             _set(state, j, 0.0)
 
 
 @lean_kernel
 def _follow_path(
-    state: _State,
+    state: State,
     started: int,
     xy: Floats,
     y_norm: float,
     l1s: Floats,
     l2s: Floats,
-    earlier: Floats,
+    last_coef: Floats,
+    last_correlations: Floats,
     coefs: Floats,
-    reports: Floats,
-    cells: Floats,
+    violations: Floats,
+    errors: Floats,
+    counters: Floats,
 ) -> None:
     """Write each λ's coefficients, and report its worst violation and mean squared residual."""
     coef, correlations, size = state.coef, state.correlations, started
@@ -216,16 +291,15 @@ def _follow_path(
         l1, l2, reach = l1s[k], l2s[k], 0.0
         if k >= 2 and l1s[k - 2] > l1s[k - 1]:
             reach = min(2.0, (l1s[k - 1] - l1) / (l1s[k - 2] - l1s[k - 1]))
-        _extrapolate(state, earlier, reach)
+        _extrapolate(state, last_coef, last_correlations, reach)
         size = _drop_zeros(state, size)
         if stale_steps > size / 8:  # they have now cost as much as a new factor would
-            for i in range(0, size, _BLOCK):
-                _extend(state, i, min(i + _BLOCK, size), l2)
+            _factor(state, 0, size, l2)
             stale_steps = 0.0
         worst, least, attempts, stalled = np.inf, np.inf, 0, 0
         # Aim well inside the certificate, but settle for it where rounding gets in the way.
         while worst > (2 * AIM if attempts < 3 else 1.0) and stalled < _PATIENCE:
-            if cells[1]:
+            if is_stopped(counters):
                 return
             noise = ROUNDING * magnitude(coef, state.x_norms, y_norm)
             admitted = _admit(state, size, l1, l2, noise, attempts > 0)
@@ -241,9 +315,9 @@ def _follow_path(
             attempts += 1
         for j in range(len(coef)):
             coefs[k, j] = coef[j]
-        reports[0, k] = worst
-        reports[1, k] = y_norm * y_norm - dot(coef, xy) - dot(coef, correlations)
-        cells[0] += cells[2]
+        violations[k] = worst
+        errors[k] = y_norm * y_norm - dot(coef, xy) - dot(coef, correlations)
+        count_point(counters)
 
 
 def solve_active_set(
@@ -257,22 +331,11 @@ def solve_active_set(
     """Solve at each (λ₁, λ₂) in turn, from the coefficients `start` or from 0."""
     p, count = len(factors), len(l1s)
     coef = np.zeros(p) if start is None else start.copy()
-    room = aligned_matrix(p + 4 + _BLOCK, p)
-    state = _State(
-        gram=gram.xx,
-        factors=factors,
-        x_norms=gram.x_norms,
-        coef=coef,
-        correlations=gram.xy.copy() if start is None else gram.xy - gram.xx @ coef,
-        active=(coef == 0).argsort(kind="stable"),
-        upper=room[:p],
-        ridges=np.empty(p),
-        scratch=room[p : p + 4],
-        block=room[p + 4 :],
-        waiting=np.empty(p, np.intp),
-    )
-    coefs, reports = np.empty((count, p)), np.empty((2, count))
-    earlier, size = np.zeros((2, p)), int(np.count_nonzero(coef))
-    _follow_path(state, size, gram.xy, gram.y_norm, l1s, l2s, earlier, coefs, reports, meter.cells)
+    state = new_state(gram.xx, factors, gram.x_norms, coef)
+    state.correlations[:] = gram.xy if start is None else gram.xy - gram.xx @ coef
+    coefs, violations, errors = np.empty((count, p)), np.empty(count), np.empty(count)
+    size, history = int(np.count_nonzero(coef)), (np.zeros(p), np.zeros(p))
+    outputs = coefs, violations, errors, meter.counters
+    _follow_path(state, size, gram.xy, gram.y_norm, l1s, l2s, *history, *outputs)
     meter.check()
-    return Solution(np.arange(p), coefs, reports[0] <= 1, np.maximum(reports[1], 0.0))
+    return Solution(np.arange(p), coefs, violations <= 1, np.maximum(errors, 0.0))

@@ -87,16 +87,20 @@ def extend(upper: Floats, size: int, columns: Floats) -> int:
 
 
 @lean_kernel
-def remove(upper: Floats, size: int, position: int, spare: Floats) -> None:
+def remove(upper: Floats, size: int, position: int, carried_row: Floats) -> None:
     """Delete a row and column of the matrix; Givens rotations fold that row into those below."""
     for i in range(position + 1):
         kept, moved = upper[i, position : size - 1], upper[i, position + 1 : size]
         for k in range(len(kept)):
-            spare[position + k] = moved[k]
+            carried_row[position + k] = moved[k]
         for k in range(len(kept)):
-            kept[k] = spare[position + k]
+            kept[k] = carried_row[position + k]
     for i in range(position, size - 1):
-        below, row, carried = upper[i + 1, i + 1 : size], upper[i, i : size - 1], spare[i:size]
+        below, row, carried = (
+            upper[i + 1, i + 1 : size],
+            upper[i, i : size - 1],
+            carried_row[i:size],
+        )
         length = math.sqrt(below[0] * below[0] + carried[0] * carried[0])
         cosine, sine = below[0] / length, carried[0] / length
         for k in range(len(row)):

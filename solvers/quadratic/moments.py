@@ -55,20 +55,20 @@ class Gram:
 class Moments:
     """Weighted cross-products of Z = [X − shift, y − shift, 1], with 0 in missing cells.
 
-    With M the indicator of missing cells, `gaps` holds MᵀZ and MᵀM. They give the products
+    With M the indicator of missing cells, `missing` holds MᵀZ and MᵀM. They give the products
     for any fill value, so each fold imputes its own means without another pass.
     """
 
     shift: Floats
     products: Floats
-    gaps: Floats | None
+    missing: Floats | None
 
     def plus(self, other: "Moments", sign: int = 1) -> "Moments":
         combine = np.add if sign > 0 else np.subtract
-        gaps = self.gaps
-        if other.gaps is not None:
-            gaps = combine(0.0 if gaps is None else gaps, other.gaps)
-        return Moments(self.shift, combine(self.products, other.products), gaps)
+        missing = self.missing
+        if other.missing is not None:
+            missing = combine(0.0 if missing is None else missing, other.missing)
+        return Moments(self.shift, combine(self.products, other.products), missing)
 
     @property
     def weight(self) -> float:
@@ -81,7 +81,7 @@ class Moments:
     def offset_and_variance(self) -> tuple[Floats, Floats]:
         """Each column's mean less its shift, and its variance."""
         sums = self.products[-1, :-1]
-        absent = 0.0 if self.gaps is None else self.gaps[0, :-1, -1]
+        absent = 0.0 if self.missing is None else self.missing[0, :-1, -1]
         present = self.weight - absent
         offset = sums / np.where(present > 1e-12 * self.weight, present, np.inf)
         return offset, np.maximum(self.squares - sums * offset, 0.0) / self.weight
@@ -89,9 +89,9 @@ class Moments:
     def gram(self, sample: Sample, offset: Floats) -> Gram:
         """These rows on the scale of a sample whose means lie `offset` from the shift."""
         products = self.products
-        if self.gaps is not None:
+        if self.missing is not None:
             fill = np.append(offset, 0.0)
-            cross = fill[:, None] * (self.gaps[0] + 0.5 * self.gaps[1] * fill)
+            cross = fill[:, None] * (self.missing[0] + 0.5 * self.missing[1] * fill)
             products = products + cross + cross.T
         centre = offset if sample.data.intercept else -self.shift
         p = len(centre) - 1
@@ -117,17 +117,17 @@ def _centre_and_scale(
 
 
 @lean_kernel
-def _add_gaps(X: Floats, rows: Indices, block: Floats, gaps: Floats, holes: Indices) -> None:
+def _add_missing(X: Floats, rows: Indices, block: Floats, missing: Floats, absent: Indices) -> None:
     """Add a block's share of MᵀZ and MᵀM, at a cost that follows the count of missing cells."""
     for i in range(len(rows)):
         row, root, count = X[rows[i]], block[i, -1], 0
         for j in range(len(row)):
-            holes[count] = j
+            absent[count] = j
             count += row[j] != row[j]
         for a in range(count):
-            subtract_multiple(gaps[0, holes[a]], -root, block[i])
+            subtract_multiple(missing[0, absent[a]], -root, block[i])
             for b in range(count):
-                gaps[1, holes[a], holes[b]] += root * root
+                missing[1, absent[a], absent[b]] += root * root
 
 
 def rough_centre(data: Data) -> Floats:
@@ -139,23 +139,23 @@ def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moment
     p = data.X.shape[1]
     step = max(1024, min(5 * p, 2**33 // p**2))  # rows that stay in cache, or keep BLAS busy
     buffer, ones = np.empty((min(step, len(rows)), p + 2)), np.ones(p)
-    products = gaps = None
+    products = missing = None
     for start in range(0, len(rows), step):
         meter.check()
         chunk = rows[start : start + step]
         block, roots = buffer[: len(chunk)], np.sqrt(data.weights[chunk])
-        missing = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block)
+        missing_cells = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block, 0)
         block[:, p] = roots * (data.y[chunk] - shift[p])
         block[:, p + 1] = roots
         with np.errstate(all="ignore"):
             product = block.T @ block
             products = product if products is None else np.add(products, product, out=products)
-        if missing:
-            gaps = np.zeros((2, p + 2, p + 2)) if gaps is None else gaps
-            _add_gaps(data.X, chunk, block, gaps, np.empty(p, np.intp))
+        if missing_cells:
+            missing = np.zeros((2, p + 2, p + 2)) if missing is None else missing
+            _add_missing(data.X, chunk, block, missing, np.empty(p, np.intp))
     assert products is not None
-    require_finite(products.diagonal())
-    return Moments(shift, products, gaps)
+    require_finite(data, products.diagonal())
+    return Moments(shift, products, missing)
 
 
 def training_gram(
@@ -177,10 +177,9 @@ def training_gram(
         exact = mean_and_variance(read_only(columns), rows, data.weights)
         sound = data.intercept and bool(is_constant(*exact).all())
         mean[doubtful], variance[doubtful] = exact
-        offset[doubtful] = mean[doubtful] - shift[doubtful]
     if not sound:
         mean, variance = joint_statistics(data, rows)
         moments = moments_of(data, rows, mean, meter)
-        offset = moments.offset_and_variance()[0]
     sample = sample_with(data, rows, mean, variance)
-    return sample, moments.gram(sample, offset), offset + (moments.shift - shift)
+    # From the mean as it was rounded, which is what fills and centres a row.
+    return sample, moments.gram(sample, mean - moments.shift), mean - shift

@@ -11,7 +11,7 @@ import numpy as np
 
 from shrinklab.solvers.arrays import Floats, dot, subtract_multiple
 from shrinklab.solvers.jit import lean_kernel
-from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.jobs import Meter, is_stopped
 from shrinklab.solvers.optimality import certify
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.moments import Gram
@@ -20,11 +20,11 @@ from shrinklab.solvers.results import Solution
 
 @lean_kernel
 def _tridiagonalise(
-    matrix: Floats, least_shift: float, basis: Floats, bands: Floats, cells: Floats
+    matrix: Floats, least_shift: float, basis: Floats, bands: Floats, counters: Floats
 ) -> int:
     """Grow `basis` from its unit first row. T's diagonal and off-diagonal go to `bands`."""
     pivot, residual, size = 1.0, 1.0, 0
-    while size < len(matrix) and residual > 2e-15 and not cells[1]:
+    while size < len(matrix) and residual > 2e-15 and not is_stopped(counters):
         last, new = basis[size], basis[size + 1]
         for j in range(len(matrix)):
             new[j] = dot(matrix[j], last)
@@ -67,7 +67,7 @@ def _solve_shifted(matrix: Floats, vector: Floats, shifts: Floats, meter: Meter)
         return np.zeros((len(shifts), dimension))
     basis, bands = np.empty((dimension + 1, dimension)), np.empty((2, dimension))
     basis[0] = vector / length
-    size = _tridiagonalise(matrix, shifts[-1], basis, bands, meter.cells)
+    size = _tridiagonalise(matrix, shifts[-1], basis, bands, meter.counters)
     meter.check()
     pivots, weights = np.empty((size, len(shifts))), np.empty((size, len(shifts)))
     _solve_tridiagonal(bands, shifts, pivots, weights)

@@ -17,13 +17,13 @@ _RECHECKED_AT_ONCE = 32
 
 @lean_kernel
 def _scan(
-    products: NDArray[np.float32], gains: Floats, error: float, scale: float, pressure: Floats
+    products: NDArray[np.float32], gains: Floats, error: float, scale: float, ratios: Floats
 ) -> int:
-    """Raise `pressure` to each |correlation| / threshold; count those that might exceed 1."""
+    """Raise `ratios` to each |correlation| / threshold; count those that might exceed 1."""
     doubtful = 0
     for j in range(len(products)):
         ratio = (abs(products[j]) + error) * gains[j] * scale
-        pressure[j] = ratio if ratio > pressure[j] else pressure[j]
+        ratios[j] = ratio if ratio > ratios[j] else ratios[j]
         doubtful += ratio > 1
     return doubtful
 
@@ -60,26 +60,26 @@ class Screen:
     ) -> tuple[int, Floats]:
         """Whether the features outside `known` may stay at 0, for one residual a λ₁.
 
-        Returns how many leading residuals pass, and each feature's pressure: its correlation
-        as a share of its threshold, at the last residual or any that failed. A feature that
-        broke the first failure has more pressure than all others. `magnitudes` set the
+        Returns how many leading residuals pass, and each feature's ratio of correlation to
+        threshold, at the last residual or any that failed. A feature that
+        broke the first failure has a higher ratio than all others. `magnitudes` set the
         rounding allowance, as in `worst_violation`.
         """
         products, sizes = self._products(residuals)
-        gains, pressure = self._gains.copy(), np.zeros(len(self._gains))
+        gains, ratios = self._gains.copy(), np.zeros(len(self._gains))
         gains[known] = 0.0
-        passed, culprits = len(l1s), np.empty(0, np.intp)
+        passed, violators = len(l1s), np.empty(0, np.intp)
         for k, l1 in enumerate(l1s):
-            if not len(culprits):
-                pressure[:] = 0.0
-            doubtful = _scan(products[k], gains, self._error, sizes[k] / l1, pressure)
-            if doubtful and not len(culprits):
-                suspects = np.flatnonzero(pressure > 1)
-                suspects = suspects[np.argsort(-pressure[suspects])]
-                culprits = self._confirmed(suspects, residuals[k], l1, magnitudes[k])
-                passed = k if len(culprits) else passed
-        pressure[culprits] += pressure.max()
-        return passed, pressure
+            if not len(violators):
+                ratios[:] = 0.0
+            doubtful = _scan(products[k], gains, self._error, sizes[k] / l1, ratios)
+            if doubtful and not len(violators):
+                suspects = np.flatnonzero(ratios > 1)
+                suspects = suspects[np.argsort(-ratios[suspects])]
+                violators = self._confirmed(suspects, residuals[k], l1, magnitudes[k])
+                passed = k if len(violators) else passed
+        ratios[violators] += ratios.max()
+        return passed, ratios
 
     def _confirmed(
         self, suspects: Indices, residual: Floats, l1: float, magnitude: float

@@ -8,16 +8,15 @@ import numpy as np
 from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.conversions import split_penalty
 from shrinklab.solvers.data import Data
-from shrinklab.solvers.grid import NullModel, with_stepping_stones
+from shrinklab.solvers.grid import NullModel, with_gaps_bridged
 from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.least_squares import solve_least_squares
 from shrinklab.solvers.quadratic.moments import Gram, moments_of, rough_centre, training_gram
 from shrinklab.solvers.quadratic.ridge import ridge_from_gram, ridge_from_row_space, ridge_from_rows
-from shrinklab.solvers.quadratic.rows import solve_on_rows
+from shrinklab.solvers.quadratic.rows import Unpenalised, solve_on_rows
 from shrinklab.solvers.quadratic.screen import Screen
-from shrinklab.solvers.quadratic.unpenalised import Unpenalised
-from shrinklab.solvers.quadratic.working_set import solve_working_set
+from shrinklab.solvers.quadratic.working_set import least_squares_stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import Sample, sample_of
 
@@ -78,14 +77,17 @@ class QuadraticTraining:
         if l1_ratio == 0:
             meter.expect(len(lams))
             return self._ridge(l2 * lams, meter)
-        pressure = self.null_correlations() / np.where(factors, factors, np.inf)
-        lams, asked = with_stepping_stones(lams, pressure.max() / max(l1_ratio, 1e-3))
+        ratios = self.null_correlations() / np.where(factors, factors, np.inf)
+        lams, asked = with_gaps_bridged(lams, ratios.max() / max(l1_ratio, 1e-3))
         l1s, l2s = l1 * lams, l2 * lams
         meter.expect(len(lams))
         if self.gram is not None:
             solution = solve_active_set(self.gram, factors, l1s, l2s, meter)
         else:
-            solution = solve_working_set(sample, self.screen, pressure, l1s, l2s, asked, meter)
+            solver = partial(least_squares_stretch, sample, meter)
+            solution = solve_working_set(
+                sample, self.screen, solver, ratios, l1s, l2s, asked, meter
+            )
         return solution if len(asked) == len(lams) else solution.take(asked)
 
     def _ridge(self, l2s: Floats, meter: Meter) -> Solution:

@@ -4,7 +4,10 @@ Each round solves a stretch of the path on the selected features and those neare
 and keeps the points up to the first one that some other feature would have changed.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,35 +27,48 @@ _REACH = 0.7  # or on to this share of the largest correlation that is left out
 _LARGEST_SECOND_TRY = 3000  # features
 
 
+class Stretch(NamedTuple):
+    """Some points of a path, solved on a working set."""
+
+    solution: Solution
+    residuals: Floats  # whose mean products with the sample's columns are the correlations
+    magnitudes: Floats  # as `magnitude`
+    last_correlations: Floats  # of the working set's features, at the last point
+
+
+# From features, their coefficients and residual at the start, and each λ₁ and λ₂.
+StretchSolver = Callable[[Indices, Floats, Floats, Floats, Floats], Stretch]
+
+
 def solve_working_set(
     sample: Sample,
     screen: Screen,
-    pressure: Floats,
+    solver: StretchSolver,
+    ratios: Floats,
     l1s: Floats,
     l2s: Floats,
     asked: Indices,
     meter: Meter,
 ) -> Solution:
-    """Solve at each (λ₁, λ₂). `pressure` ranks the features as candidates at the start.
+    """Solve at each (λ₁, λ₂). `ratios`, of correlation to threshold, ranks the first candidates.
 
     Only the points in `asked` are certified; the others merely lead up to them.
     """
-    factors, n = sample.data.factors, len(sample.rows)
+    factors = sample.data.factors
     coef, residual = np.zeros(len(factors)), sample.target
     kept = free = np.flatnonzero((factors == 0) & (sample.x_norms > 0))
     parts: list[Solution] = []
-    done, level = 0, 1.0  # the λ₁ that a pressure of 1 stands for
+    done, level = 0, 1.0  # the λ₁ that a ratio of 1 stands for
     while done < len(l1s):
         meter.check()
-        features, runner_up = _with_candidates(kept, pressure)
+        features, runner_up = _with_candidates(kept, ratios)
         lowest = min(_SPAN * l1s[done], _REACH * runner_up * level)
         end = done + int(np.count_nonzero(l1s[done : done + 32] >= lowest))
-        l1, l2, X = l1s[done:end], l2s[done:end], sample.columns(features)
+        l1, l2 = l1s[done:end], l2s[done:end]
         with meter.paused():
-            part = _solve_stretch(sample, features, X, l1, l2, coef[features], residual, meter)
-        residuals = sample.target - part.coefs @ X.T
-        magnitudes = sample.y_norm + np.abs(part.coefs) @ sample.x_norms[features]
-        passed, pressure = screen.check(residuals, l1, magnitudes, features)
+            stretch = solver(features, coef[features], residual, l1, l2)
+        part, residuals, magnitudes, last_correlations = stretch
+        passed, ratios = screen.check(residuals, l1, magnitudes, features)
 
         level = l1[-1] if passed == len(l1) else np.inf
         if passed < len(l1):
@@ -61,15 +77,31 @@ def solve_working_set(
         coef[features], residual = part.coefs[resume], residuals[resume]
         if passed:
             parts.append(_selected(part, features, passed))
-            # A selected feature presses with 1; the others in the set compete as candidates.
-            correlations = np.abs(residuals[-1] @ X) / (n * l1[-1])
-            pressure[features] = correlations / np.where(factors[features], factors[features], 1)
+            # A selected feature has a ratio of 1; the others in the set compete as candidates.
+            correlations = np.abs(last_correlations) / l1[-1]
+            ratios[features] = correlations / np.where(factors[features], factors[features], 1)
             kept = np.union1d(free, features[part.coefs[resume] != 0])
         else:
             kept = features  # the set only grows until it passes, so the rounds end
         done += passed
         meter.advance(passed)
     return join(parts)
+
+
+def least_squares_stretch(
+    sample: Sample,
+    meter: Meter,
+    features: Indices,
+    coef: Floats,
+    residual: Floats,
+    l1s: Floats,
+    l2s: Floats,
+) -> Stretch:
+    X = sample.columns(features)
+    part = _solve_stretch(sample, features, X, l1s, l2s, coef, residual, meter)
+    residuals = sample.target - part.coefs @ X.T
+    magnitudes = sample.y_norm + np.abs(part.coefs) @ sample.x_norms[features]
+    return Stretch(part, residuals, magnitudes, residuals[-1] @ X / len(X))
 
 
 def _solve_stretch(
@@ -95,17 +127,17 @@ def _solve_stretch(
     return solve_active_set(Gram.of(X, sample.target), factors, l1s, l2s, meter, coef)
 
 
-def _with_candidates(kept: Indices, pressure: Floats) -> tuple[Indices, float]:
-    """The kept features and the others under most pressure; and a bound on the rest's."""
-    pressure[kept] = 0.0
-    pressing = int(np.count_nonzero(pressure > _REACH))
-    count = min(_SPARE + min(len(kept), pressing), len(pressure))
-    best = np.argpartition(pressure, -count)[-count:]
-    return np.union1d(kept, best[pressure[best] > 0]), max(float(pressure[best[0]]), 1e-300)
+def _with_candidates(kept: Indices, ratios: Floats) -> tuple[Indices, float]:
+    """The kept features and the others nearest to entering; and a bound on the rest's."""
+    ratios[kept] = 0.0
+    near = int(np.count_nonzero(ratios > _REACH))
+    count = min(_SPARE + min(len(kept), near), len(ratios))
+    best = np.argpartition(ratios, -count)[-count:]
+    return np.union1d(kept, best[ratios[best] > 0]), max(float(ratios[best[0]]), 1e-300)
 
 
 def _selected(part: Solution, features: Indices, count: int) -> Solution:
     """The first points of a stretch, on the features that they use."""
-    coefs = part.coefs[:count]
-    used = coefs.any(axis=0)
-    return Solution(features[used], coefs[:, used], part.converged[:count], part.errors[:count])
+    first = part.take(np.arange(count))
+    used = first.coefs.any(axis=0)
+    return replace(first, features=features[used], coefs=first.coefs[:, used])

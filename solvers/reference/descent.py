@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from shrinklab.solvers.arrays import Floats, Indices, dot, subtract_multiple
 from shrinklab.solvers.inputs import InputError, as_matrix, as_penalty, as_vector
 from shrinklab.solvers.jit import lean_kernel
-from shrinklab.solvers.optimality import objective, worst_violation
-from shrinklab.solvers.updates import coordinate_update
+from shrinklab.solvers.optimality import coordinate_update, objective, worst_violation
 
 Order = Literal["cyclic", "reversed", "random", "greedy"]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shrinklab.solvers.arrays import Floats, subtract_multiple
 from shrinklab.solvers.jit import kernel
-from shrinklab.solvers.updates import coordinate_update
+from shrinklab.solvers.optimality import coordinate_update
 
 
 def recomputing(

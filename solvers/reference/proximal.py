@@ -10,7 +10,7 @@ import numpy as np
 
 from shrinklab.solvers.arrays import Floats, dot, subtract_multiple
 from shrinklab.solvers.jit import kernel
-from shrinklab.solvers.updates import soft_threshold
+from shrinklab.solvers.optimality import soft_threshold
 
 
 def safe_step(X: Floats, l2: float) -> float:

@@ -1,7 +1,11 @@
+import os
+import subprocess
+
 import numpy as np
 import pytest
 
 from shrinklab.solvers import split_penalty, standardized
+from tests.programs import require
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +40,29 @@ def assert_optimal():
         assert (violations <= np.maximum(1e-7 * l1, 1e-12 * np.outer(terms, norms))).all()
 
     return check
+
+
+R_START = """
+suppressMessages(library(glmnet))
+glmnet.control(fdev = 0)
+say <- function(...) cat(sprintf("%.17g", c(...)), "\\n")
+for (file in dir(pattern = "txt$")) assign(sub(".txt", "", file), as.matrix(read.table(file)))
+"""
+
+
+@pytest.fixture
+def run_r(tmp_path):
+    """Runs R code on these arrays, as matrices. Returns the numbers of each call of `say`."""
+
+    def run(code, **arrays):
+        for name, values in arrays.items():
+            np.savetxt(tmp_path / f"{name}.txt", values)
+        (tmp_path / "script.R").write_text(R_START + code)
+        command = [require("Rscript"), "script.R"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        if "no package called" in done.stderr and not os.environ.get("CI"):
+            pytest.skip("R's glmnet is not installed")
+        assert done.returncode == 0, done.stderr
+        return [list(map(float, line.split())) for line in done.stdout.splitlines()]
+
+    return run

@@ -246,3 +246,15 @@ def test_integer_weights_are_repeated_rows(base, l1_ratio):
     for field in ("lams", "val_error", "val_se", "train_error"):
         assert_allclose(getattr(weighted, field), getattr(repeated, field), rtol=1e-6, atol=1e-12)
     assert_allclose(weighted.path.coefs, repeated.path.coefs, atol=1e-6)
+
+
+@pytest.mark.parametrize("p", [5, 600], ids=["cross-products", "rows"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_missing_cell_takes_the_number_that_predictions_use(regression, assert_optimal, p, seed):
+    """In a nearly constant column, the mean's last bit is a visible share of the spread."""
+    X, y = regression(p=p, seed=seed)
+    X[:, 0] = 1e9 + 1e-4 * X[:, 0]
+    X[::3, 0] = np.nan
+    path = fit_path(X, y, lams=[0.5, 0.1, 0.01])
+    assert path.scaling.x_fill[0] == standardized(X, y).scaling.x_fill[0]
+    assert_optimal(X, y, path)

@@ -10,9 +10,9 @@ import pytest
 
 from shrinklab import solvers
 
-CALLEE = "from .jit import kernel\n@kernel\ndef callee():\n    return {}\n"
+CALLEE = "from ..jit import kernel\n@kernel\ndef callee():\n    return {}\n"
 CALLER = (
-    "from .jit import kernel\nfrom .callee import callee\n"
+    "from .jit import kernel\nfrom .below.callee import callee\n"
     "@kernel\ndef caller():\n    return callee()\n"
 )
 
@@ -20,9 +20,9 @@ CALLER = (
 @pytest.fixture
 def package(tmp_path):
     folder = tmp_path / "outer" / "inner"
-    folder.mkdir(parents=True)
+    (folder / "below").mkdir(parents=True)
     shutil.copy(Path(solvers.__file__).with_name("jit.py"), folder)
-    (folder / "callee.py").write_text(CALLEE.format(1))
+    (folder / "below" / "callee.py").write_text(CALLEE.format(1))
     (folder / "caller.py").write_text(CALLER)
     return folder
 
@@ -43,9 +43,9 @@ def test_a_second_process_finds_the_kernel_in_the_cache(package):
     assert [call(package, "inner") for _ in range(2)] == [(1, 0), (1, 1)]
 
 
-def test_editing_a_callee_recompiles_its_caller(package):
+def test_editing_a_callee_in_a_subfolder_recompiles_its_caller(package):
     call(package, "inner")
-    (package / "callee.py").write_text(CALLEE.format(2))
+    (package / "below" / "callee.py").write_text(CALLEE.format(2))
     assert call(package, "inner") == (2, 0)
 
 
@@ -61,7 +61,7 @@ def test_warm_up_compiles_every_kernel_that_python_calls():
         solvers.quadratic.active_set._follow_path,
         solvers.reference.descent._plan_greedy,
         solvers.reference.descent._replay,
-        solvers.quadratic.moments._add_gaps,
+        solvers.quadratic.moments._add_missing,
         solvers.optimality.violation,
         solvers.quadratic.ridge._tridiagonalise,
         solvers.quadratic.screen._scan,

@@ -1,8 +1,5 @@
 """Agreement with scikit-learn and with R's glmnet, through the conversions."""
 
-import os
-import subprocess
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -10,7 +7,6 @@ from sklearn import linear_model
 
 from shrinklab import solvers
 from shrinklab.solvers import cross_validate, fit, join_penalty, lambda_grid, split_penalty
-from tests.programs import require
 
 PENALTIES = [(0.2, 0.0), (0.2, 0.3), (0.0, 0.3), (0.0, 0.0)]
 
@@ -48,12 +44,7 @@ def test_textbook_ridge_is_the_textbook_formula(regression):
 
 
 GLMNET = """
-suppressMessages(library(glmnet))
-glmnet.control(fdev = 0)
-table <- as.matrix(read.table("data.txt"))
-y <- table[, 1]; w <- table[, 2]; x <- table[, -(1:2)]
-factors <- scan("factors.txt", quiet = TRUE)
-cases <- read.table("cases.txt")
+y <- drop(y); w <- drop(w); factors <- drop(factors)
 tight <- if (packageVersion("glmnet") >= "5.0") list(control = list(thresh = 1e-22)) else
   list(thresh = 1e-22)
 for (i in seq_len(nrow(cases))) {
@@ -62,38 +53,23 @@ for (i in seq_len(nrow(cases))) {
   top <- do.call(glmnet, shared)$lambda[1]
   folds <- list(lambda = cases[i, 1] * 2:1, foldid = seq_along(y) %% 4 + 1)
   cv <- do.call(cv.glmnet, c(shared, folds))
-  cat(sprintf("%.17g", c(top, cv$cvm[2], cv$cvsd[2], as.matrix(coef(cv$glmnet.fit))[, 2])), "\\n")
+  say(top, cv$cvm[2], cv$cvsd[2], as.matrix(coef(cv$glmnet.fit))[, 2])
 }
 """
 
 
-@pytest.fixture(scope="module")
-def rscript():
-    path = require("Rscript")
-    if subprocess.run([path, "-e", "library(glmnet)"], capture_output=True).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("R with glmnet is not installed")
-    return path
-
-
 @pytest.mark.parametrize("shape", [(70, 8), (40, 530)], ids=["tall", "wide"])
-def test_weights_and_penalty_factors_mean_what_they_mean_in_glmnet(
-    regression, rscript, tmp_path, shape
-):
+def test_weights_and_penalty_factors_mean_what_they_mean_in_glmnet(regression, run_r, shape):
     X, y = regression(*shape)
     random = np.random.default_rng(1)
     X, y = X * random.uniform(0.5, 2, shape[1]) + 0.3, y + 2
     weights = random.uniform(0.2, 3, shape[0])
     factors = np.append([2, 0.5, 0, np.inf], random.uniform(1, 5, shape[1] - 4))
     cases = [(r, s, i) for r in (1, 0.4, 0) for s in (True, False) for i in (True, False)]
-    np.savetxt(tmp_path / "data.txt", np.column_stack((y, weights, X)))
-    np.savetxt(tmp_path / "factors.txt", factors)
-    np.savetxt(tmp_path / "cases.txt", [(0.3 if case[0] else 10, *case) for case in cases])
-    (tmp_path / "fit.R").write_text(GLMNET)
-    run = subprocess.run([rscript, "fit.R"], cwd=tmp_path, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
+    table = [(0.3 if case[0] else 10, *case) for case in cases]
+    lines = run_r(GLMNET, x=X, y=y, w=weights, factors=factors, cases=table)
 
-    for (alpha, standardize, intercept), line in zip(cases, run.stdout.splitlines(), strict=True):
-        top, error, se, *coefs = map(float, line.split())
+    for (alpha, standardize, intercept), (top, error, se, *coefs) in zip(cases, lines, strict=True):
         lam = 0.3 if alpha else 10
         options = {"weights": weights, "penalty_factors": factors, "intercept": intercept}
         y_sd = solvers.standardized(X, y, **options).scaling.y_scale

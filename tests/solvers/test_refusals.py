@@ -34,7 +34,7 @@ def with_cell(array, value):
         ({"l1_ratio": 1.5}, "from 0 to 1"),
         ({"l1_ratio": np.nan}, "from 0 to 1"),
         ({"weights": -np.ones(300)}, "0 or more"),
-        ({"weights": np.zeros(300)}, "All weights are 0"),
+        ({"weights": np.zeros(300)}, "All weights are zero"),
         ({"penalty_factors": [1, 1]}, "each of the 3 columns"),
         ({"penalty_factors": [1, np.nan, 1]}, "0 or more"),
         ({"penalty_factors": [0, 0, 0]}, "All penalty factors are 0"),

@@ -7,12 +7,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import RidgeCV
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from shrinklab.solvers import assign_folds, cross_validate, fit_path
-from shrinklab.solvers.jobs import Job
+from shrinklab.solvers.jobs import Job, single_threaded_blas
 
 LAMS = [1.0, 0.1, 0.01]
+
+
+def blas_threads():
+    """By library, since they are listed in no fixed order."""
+    pools = (pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    return {pool["filepath"]: pool["num_threads"] for pool in pools}
 
 
 def test_folds_are_seeded_and_balanced(regression):
@@ -61,13 +67,27 @@ def test_a_given_grid_is_sorted_and_never_extended(regression):
 @pytest.mark.parametrize("shape", [(300, 80), (40, 600)])
 def test_threads_change_nothing_and_leave_blas_as_it_was(regression, shape):
     X, y = regression(*shape)
-    expected, before = cross_validate(X, y, folds=4, threads=1), threadpool_info()
+    expected, before = cross_validate(X, y, folds=4, threads=1), blas_threads()
     with ThreadPoolExecutor(4) as visitors:
         for result in visitors.map(
             lambda t: cross_validate(X, y, folds=4, threads=t), (1, 2, 3, 2)
         ):
             assert_array_equal(result.fold_errors, expected.fold_errors)
-    assert threadpool_info() == before
+    assert blas_threads() == before
+
+
+def test_blas_is_restored_when_the_first_job_is_not_the_last_to_end():
+    with ThreadPoolExecutor(1) as passing:
+        original = passing.submit(threadpool_limits, 2, "blas").result()
+    first, second, before = single_threaded_blas.held(), single_threaded_blas.held(), blas_threads()
+    with ThreadPoolExecutor(1) as visitor:
+        visitor.submit(first.__enter__).result()
+        with second:
+            visitor.submit(first.__exit__, None, None, None).result()
+            during = blas_threads()
+        after = blas_threads()
+        visitor.submit(original.restore_original_limits).result()
+    assert after == before and min(during.values()) == 1 < max(before.values())
 
 
 @pytest.mark.parametrize("call", [fit_path, cross_validate])
@@ -107,8 +127,8 @@ def test_an_abandoned_job_leaves_no_thread_behind(regression):
         if done > 0.1:
             raise LeftError
 
-    before = threadpool_info()
+    before = blas_threads()
     with pytest.raises(LeftError):
         cross_validate(*regression(400, 300), folds=400, progress=leave, threads=2)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("shrinklab")]
-    assert threadpool_info() == before
+    assert blas_threads() == before

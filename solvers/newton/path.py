@@ -1,0 +1,204 @@
+"""Follows a path by solving many values of λ at once.
+
+The points of a batch share one Hessian, taken near its middle, and move in step, so that their
+gradients are two matrix products. Anderson (1965) mixing makes up for the shared Hessian. No step
+is safeguarded: a point counts only once it is certified, and where a batch yields none,
+`proximal_newton` takes the next point alone.
+"""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.newton.subproblem import GOAL, Subproblem, proximal_newton
+from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, magnitude, worst_violation
+from shrinklab.solvers.quadratic.active_set import State, new_state, solve_active_set, step_from
+
+_MOST_ROUNDS = 16  # of gradients, in one batch
+_USUAL_ROUNDS = 8  # batches grow while they take fewer, and shrink when they take more
+_BATCH_CELLS = 2**21  # rows × points
+_FORCING = 0.02  # share of a point's violation that one inner solve may leave
+
+
+class _Batch(NamedTuple):
+    """One row for each point. Penalties are in units of the subproblem's `y_norm`."""
+
+    l1s: Floats
+    l2s: Floats
+    coefs: Floats
+    violations: Floats  # as shares of the allowance
+    targets: Floats  # (points, 3, p): where the last three steps led, the latest first
+    steps: Floats  # and those steps
+    remembered: Indices  # how many of them count: those that ended on the same face
+
+
+@lean_kernel
+def _remember(batch: _Batch, k: int, target: Floats) -> None:
+    targets, steps, coef, same_face = batch.targets[k], batch.steps[k], batch.coefs[k], True
+    for j in range(len(coef)):
+        same_face &= (target[j] == 0) == (targets[0, j] == 0)
+        targets[2, j], targets[1, j], targets[0, j] = targets[1, j], targets[0, j], target[j]
+        steps[2, j], steps[1, j], steps[0, j] = steps[1, j], steps[0, j], target[j] - coef[j]
+    batch.remembered[k] = batch.remembered[k] + 1 if same_face else 1
+
+
+@lean_kernel
+def _mix(batch: _Batch, k: int, x_norms: Floats) -> None:
+    """Move to the mixture of the remembered targets whose mixed step is shortest."""
+    targets, steps, coef = batch.targets[k], batch.steps[k], batch.coefs[k]
+    aa = ab = bb = a_step = b_step = 0.0
+    for j in range(len(coef)):
+        step = x_norms[j] * steps[0, j]
+        a, b = step - x_norms[j] * steps[1, j], step - x_norms[j] * steps[2, j]
+        aa, ab, bb = aa + a * a, ab + a * b, bb + b * b
+        a_step, b_step = a_step + a * step, b_step + b * step
+    first = second = 0.0
+    determinant = aa * bb - ab * ab
+    if batch.remembered[k] > 2 and determinant > 1e-12 * aa * bb:
+        first = (a_step * bb - b_step * ab) / determinant
+        second = (b_step * aa - a_step * ab) / determinant
+    elif batch.remembered[k] > 1 and aa > 0:
+        first = a_step / aa
+    for j in range(len(coef)):
+        latest = targets[0, j]
+        mixed = latest - first * (latest - targets[1, j]) - second * (latest - targets[2, j])
+        coef[j] = mixed if mixed * latest > 0 else latest
+
+
+@lean_kernel
+def _advance(state: State, size: int, batch: _Batch, points: Indices, correlations: Floats) -> int:
+    """Judge each of the points, and step those that fall short. Returns the factor's size."""
+    norms, longest = state.x_norms, 0.0
+    for norm in norms:
+        longest = max(longest, norm)
+    for row in range(len(points)):
+        k = points[row]
+        coef, l1, l2, before = batch.coefs[k], batch.l1s[k], batch.l2s[k], batch.violations[k]
+        worst = worst_violation(correlations[row], coef, l1, l2, state.factors, norms, 1.0)
+        batch.violations[k] = worst if worst < 10 * before else np.nan  # NaN: given up
+        if batch.violations[k] > GOAL:
+            rounding = ROUNDING * magnitude(coef, norms, 1.0)
+            noise = rounding
+            if l2 > 0:  # the factor holds another λ₂, so an exact solve would take many steps
+                noise = max(rounding, TOLERANCE * l1 / longest) * max(1, _FORCING * worst / AIM)
+            size = step_from(state, size, coef, correlations[row], l1, l2, noise)
+            _remember(batch, k, state.coef)
+            _mix(batch, k, norms)
+    return size
+
+
+def _solve_batch(
+    problem: Subproblem, middle: Floats, start: Floats, l1s: Floats, l2s: Floats, meter: Meter
+) -> tuple[Floats, int]:
+    """The leading points that were certified, and the rounds that it took."""
+    unit, count = problem.y_norm, len(l1s)
+    model = problem.quadratic_model(middle, problem.residual(middle) @ problem.X)
+    if not np.isfinite(model.xy).all():
+        return np.empty((0, len(start))), _MOST_ROUNDS
+    l1s, l2s = l1s / unit, l2s / unit
+    coefs = solve_active_set(model, problem.factors, l1s, l2s, meter, start).coefs
+    targets, steps = np.zeros((2, count, 3, len(start)))
+    violations = np.full(count, np.inf)
+    batch = _Batch(l1s, l2s, coefs, violations, targets, steps, np.zeros(count, np.intp))
+    state = new_state(model.xx, problem.factors, problem.x_norms, np.zeros(len(start)))
+    points, size, rounds = np.arange(count), 0, 0
+    while len(points) and rounds < _MOST_ROUNDS:
+        meter.check()
+        correlations = problem.loss.residuals(problem.eta(coefs[points])) @ problem.X
+        correlations /= unit
+        size = _advance(state, size, batch, points, correlations)
+        # Back and forth, so that the factor always moves between neighbours.
+        points, rounds = points[violations[points] > GOAL][::-1].copy(), rounds + 1
+    certified = violations <= GOAL
+    return (coefs, rounds) if certified.all() else (coefs[: certified.argmin()], _MOST_ROUNDS)
+
+
+class _Answer(NamedTuple):
+    lam: float
+    columns: Indices
+    coef: Floats
+
+
+class Follower:
+    """Follows one path, on columns that may change from one call to the next."""
+
+    def __init__(self, start: Floats, meter: Meter) -> None:
+        self._width, self._meter, self._points = len(start), meter, 16
+        self._answers = [_Answer(math.inf, np.arange(len(start)), start)]
+
+    def _on(self, answer: _Answer, columns: Indices) -> Floats:
+        coef = np.zeros(self._width)
+        coef[answer.columns] = answer.coef
+        return coef[columns]
+
+    def _guess(self, lam: float, last: Floats, columns: Indices) -> Floats:
+        """On the line through the last two answers, against log λ."""
+        if len(self._answers) < 3 or not self._answers[-2].lam > self._answers[-1].lam:
+            return last
+        earlier, latest = self._answers[-2:]
+        reach = math.log(lam / latest.lam) / math.log(latest.lam / earlier.lam)
+        return last + min(reach, 16.0) * (last - self._on(earlier, columns))
+
+    def follow(
+        self, problem: Subproblem, columns: Indices, l1s: Floats, l2s: Floats
+    ) -> tuple[Floats, Flags]:
+        """The coefficients at each descending (λ₁, λ₂), and whether they are certified."""
+        lams, meter, done = l1s + l2s, self._meter, 0
+        self._answers = [answer for answer in self._answers if answer.lam >= lams[0]]
+        coefs, converged = np.empty((len(lams), len(columns))), np.ones(len(lams), np.bool_)
+        while done < len(lams):
+            start = self._on(self._answers[-1], columns)
+            with meter.paused(), np.errstate(all="ignore"):
+                found = self._batch(problem, columns, start, l1s[done:], l2s[done:])
+                if not len(found):
+                    l1, l2 = float(l1s[done]), float(l2s[done])
+                    coef, converged[done] = proximal_newton(problem, start, l1, l2, meter)
+                    found = coef[None]
+            for coef in found:
+                coefs[done] = coef
+                self._answers.append(_Answer(lams[done], columns, coefs[done]))
+                done += 1
+            meter.advance(len(found))
+        return coefs, converged
+
+    def _batch(
+        self, problem: Subproblem, columns: Indices, start: Floats, l1s: Floats, l2s: Floats
+    ) -> Floats:
+        if problem.is_dense(start, l2s[0]):
+            return np.empty((0, len(columns)))
+        most = min(self._points, max(4, _BATCH_CELLS // len(problem.X)))
+        count = math.ceil(len(l1s) / max(1, round(len(l1s) / most)))  # leaves no short last batch
+        middle = self._guess(l1s[count // 2] + l2s[count // 2], start, columns)
+        found, rounds = _solve_batch(problem, middle, start, l1s[:count], l2s[:count], self._meter)
+        self._points = max(1, min(48, round(most * min(2.0, _USUAL_ROUNDS / rounds))))
+        return found
+
+
+def wide_ridge_path(
+    problem: Subproblem, start: Floats, l2s: Floats, meter: Meter
+) -> tuple[Floats, Flags]:
+    """Ridge with more columns than rows, solved in the span of the rows, where its answer lies."""
+    free = problem.factors == 0
+    penalised = np.flatnonzero(~free)
+    # QR is accurate on graded rows when the largest come first.
+    penalised = penalised[np.argsort(-(problem.x_norms**2)[penalised] / problem.factors[penalised])]
+    roots = np.sqrt(problem.factors[penalised])
+    basis, triangle = np.linalg.qr((problem.X[:, penalised] / roots).T)
+    X = np.ascontiguousarray(np.hstack((problem.X[:, free], triangle.T)))
+    rotated = np.arange(X.shape[1]) >= free.sum()
+    # Smaller norms tighten the tolerance, as errors add up on the way back.
+    norms = 0.1 * np.sqrt(problem.loss.weights @ X**2)
+    norms = np.maximum(norms, 1e-3 * problem.x_norms.min())
+    reduced = replace(problem, X=X, factors=rotated.astype(np.float64), x_norms=norms)
+    follower = Follower(np.append(start[free], np.zeros(len(triangle))), meter)
+    found = follower.follow(reduced, np.arange(X.shape[1]), np.zeros(len(l2s)), l2s)[0]
+    coefs = np.empty((len(l2s), len(free)))
+    coefs[:, free], coefs[:, penalised] = found[:, ~rotated], found[:, rotated] @ basis.T / roots
+    correlations = problem.loss.residuals(problem.eta(coefs)) @ problem.X
+    points = zip(correlations, coefs, l2s, strict=True)
+    return coefs, np.array([problem.violation(g, coef, 0.0, l2) <= 1 for g, coef, l2 in points])
