@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LassoCV
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Lasso
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -134,23 +135,26 @@ def test_logs_are_offered_where_they_predict_better_and_not_otherwise():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_on_ames_the_automatic_logs_gain_as_much_as_logs_taken_by_hand(seed):
+def test_on_ames_the_automatic_logs_gain_what_is_published(seed):
     study = changed(public_study("AmesHousing.txt"), holdout=0.5, holdout_seed=seed)
 
     def error(logs):
         return honest_score(changed(study, logs=logs), "min").measures()["rmse_log"].value
 
-    automatic = error(better_logs(study).columns)
+    columns = better_logs(study).columns
+    automatic = error(columns)
     # The published gain over the price's log alone is 9%, from 0.130 to 0.118.
     assert automatic / error(("SalePrice",)) < 0.91
 
-    train, test = study.design, study.design.held_out
-    fill = np.nanmean(train.X, axis=0)
-    X, new = (np.where(np.isnan(part.X), fill, part.X) for part in (train, test))
-    skewed = (pd.DataFrame(X).skew().to_numpy() > 0.75) & [f.level is None for f in train.features]
-    X, new = (np.where(skewed, np.log1p(part), part) for part in (X, new))
-    peer = make_pipeline(StandardScaler(), LassoCV(alphas=20, eps=1e-2)).fit(X, np.log(train.y))
-    assert automatic < 1.02 * np.sqrt(np.mean((peer.predict(new) - np.log(test.y)) ** 2))
+    logged = changed(study, logs=columns)
+    train, test, lam = study.design, study.design.held_out, logged.cv.lam_min
+    X = np.vstack([train.X, test.X])
+    for j in np.flatnonzero(np.isin(train.names, columns)):
+        X[:, j] = np.log(X[:, j] + (np.nanmin(X[:, j]) == 0))
+    peer = make_pipeline(SimpleImputer(), StandardScaler(), Lasso(lam, tol=1e-7, max_iter=10**5))
+    peer.fit(X[: len(train.y)], np.log(train.y))
+    misses = peer.predict(X[len(train.y) :]) - np.log(test.y)
+    assert automatic == pytest.approx(np.sqrt(np.mean(misses**2)), rel=2e-3)
 
 
 def test_labels_give_the_folds_that_ran_and_one_split_is_refused():
