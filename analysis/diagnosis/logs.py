@@ -49,19 +49,26 @@ def better_logs(study: Study) -> Logs | None:
     """The logs that gain most, if they gain clearly. Held-out rows take no part."""
     predictors, target = _skewed_predictors(study), _skewed_target(study)
     trials = [*_with_logs(study, predictors)]
-    if target:
-        # These two fit the same numbers, so their own errors can be compared.
-        logged = _with_logs(study, *dict.fromkeys([target, target + predictors]))
-        trials += sorted(logged, key=lambda trial: trial.cv.val_error.min())[:1]
+    if target and (logged := [*_with_logs(study, *dict.fromkeys([target, target + predictors]))]):
+        # A skewed predictor does harm in a few rows, which the folds may miss. So its log is left
+        # out only on clear evidence.
+        alone, both = (t.cv.fold_errors[:, t.cv.index_min] for t in (logged[0], logged[-1]))
+        trials.append(logged[0 if _clearly_lower(alone, both) else -1])
     if not trials:
         return None
     before, misses = _misses(study), {trial.spec.logs: _misses(trial) for trial in trials}
     best = min(misses, key=lambda logs: misses[logs].mean())
-    gains = before - misses[best]
-    if gains.mean() <= max(LEAST_GAIN * before.mean(), 1.5 * gains.std(ddof=1) / len(gains) ** 0.5):
+    if not _clearly_lower(misses[best], before):
         return None
     measure = "mean absolute error" if study.quadratic else "deviance"
     return Logs(best, measure, float(before.mean()), float(misses[best].mean()))
+
+
+def _clearly_lower(errors: Floats, others: Floats) -> bool:
+    """On the same folds."""
+    gains = others - errors
+    se = gains.std(ddof=1) / np.sqrt(len(gains))
+    return bool(gains.mean() > max(LEAST_GAIN * others.mean(), 1.5 * se))
 
 
 def _with_logs(study: Study, *choices: tuple[str, ...]) -> Iterator[Study]:

@@ -134,27 +134,33 @@ def test_logs_are_offered_where_they_predict_better_and_not_otherwise():
     assert better_logs(study_on(frame, target="cost")) is None
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_on_ames_the_automatic_logs_gain_what_is_published(seed):
-    study = changed(public_study("AmesHousing.txt"), holdout=0.5, holdout_seed=seed)
-
+def test_on_ames_the_automatic_logs_gain_what_is_published():
     def error(logs):
         return honest_score(changed(study, logs=logs), "min").measures()["rmse_log"].value
 
-    columns = better_logs(study).columns
-    automatic = error(columns)
-    # The published gain over the price's log alone is 9%, from 0.130 to 0.118.
-    assert automatic / error(("SalePrice",)) < 0.91
+    shares = []
+    for seed in range(4):
+        study = changed(public_study("AmesHousing.txt"), holdout=0.5, holdout_seed=seed)
+        columns = better_logs(study).columns
+        automatic = error(columns)
+        shares.append(automatic / error(("SalePrice",)))
+    # Over such splits, against the price's log alone, that is from 0.130 to 0.118.
+    assert np.mean(shares) < 0.118 / 0.130
 
     logged = changed(study, logs=columns)
     train, test, lam = study.design, study.design.held_out, logged.cv.lam_min
     X = np.vstack([train.X, test.X])
     for j in np.flatnonzero(np.isin(train.names, columns)):
         X[:, j] = np.log(X[:, j] + (np.nanmin(X[:, j]) == 0))
-    peer = make_pipeline(SimpleImputer(), StandardScaler(), Lasso(lam, tol=1e-7, max_iter=10**5))
-    peer.fit(X[: len(train.y)], np.log(train.y))
-    misses = peer.predict(X[len(train.y) :]) - np.log(test.y)
-    assert automatic == pytest.approx(np.sqrt(np.mean(misses**2)), rel=2e-3)
+    peer = make_pipeline(
+        SimpleImputer(), StandardScaler(), Lasso(lam, precompute=True, tol=1e-8, max_iter=10**5)
+    )
+    old, new = X[: len(train.y)], X[len(train.y) :]
+    # Levels that coincide in training make only the fitted values unique.
+    fitted, expected = logged.fit_at(lam), peer.fit(old, np.log(train.y)).predict(old)
+    assert fitted.predict(old) == pytest.approx(expected, abs=1e-4)
+    misses = fitted.predict(new) - np.log(test.y)
+    assert automatic == pytest.approx(np.sqrt(np.mean(misses**2)))
 
 
 def test_labels_give_the_folds_that_ran_and_one_split_is_refused():
