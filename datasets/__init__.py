@@ -8,16 +8,18 @@ from shrinklab.datasets.builtin.simulation import (
     sparse_example,
     twin_example,
 )
-from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.columns import Column, Flags, Floats, Indices
 from shrinklab.datasets.decisions import Answer, Decision, OpenQuestion
 from shrinklab.datasets.design import Design, build_design
 from shrinklab.datasets.encoding import MISSING_LEVEL, Feature, categorise
 from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.kinds import Kind
 from shrinklab.datasets.limits import LIMITS, Limits
 from shrinklab.datasets.options import ReadOptions
 from shrinklab.datasets.outcome import target_choices
 from shrinklab.datasets.outcome_defaults import guess_target
-from shrinklab.datasets.reading.formats import memory_to_read, sheet_names
+from shrinklab.datasets.reading.formats import sheet_names
+from shrinklab.datasets.reading.memory import memory_to_read
 from shrinklab.datasets.reading.new_rows import (
     NewRows,
     new_rows_from_frame,

@@ -7,9 +7,10 @@ from types import MappingProxyType
 
 import numpy as np
 
-from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.columns import Column, Flags, Floats, Indices
 from shrinklab.datasets.encoding import Feature, encode, level_features
 from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.kinds import Kind
 from shrinklab.datasets.limits import LIMITS
 from shrinklab.datasets.names import made_unique
 from shrinklab.datasets.outcome import (

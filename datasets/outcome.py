@@ -5,8 +5,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from shrinklab.datasets.columns import Column, Flags, Floats, Indices, Kind
+from shrinklab.datasets.columns import Column, Flags, Floats, Indices
 from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.kinds import Kind
 from shrinklab.datasets.table import Table
 from shrinklab.datasets.wording import counted, listed, named, quoted
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from shrinklab.datasets.columns import Column, Kind
+from shrinklab.datasets.columns import Column
 from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.kinds import Kind
 from shrinklab.datasets.outcome import Outcome, OutcomeKind, classes, span_choices, target_choices
 from shrinklab.datasets.table import Table
 

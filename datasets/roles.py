@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from shrinklab.datasets.columns import Column, Kind
+from shrinklab.datasets.columns import Column
+from shrinklab.datasets.kinds import Kind
 
 
 class Role(StrEnum):

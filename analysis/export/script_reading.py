@@ -15,7 +15,7 @@ import numpy as np
 
 from shrinklab.analysis.export.rendering import render
 from shrinklab.datasets import Column, Table
-from shrinklab.datasets.columns import MOST_LEVELS
+from shrinklab.datasets.kinds import MOST_LEVELS
 from shrinklab.datasets.reading.codes import numeric_codes
 from shrinklab.datasets.reading.numerals import BEYOND_LIMIT
 from shrinklab.datasets.reading.spelling import (

@@ -86,10 +86,10 @@ def _outliers(values: Floats) -> Iterator[tuple[float, bool]]:
             if all(_TELLTALE.fullmatch(_written(code)) for code in codes):
                 # A small number that ends a short column, once, is likely just its largest.
                 usual = abs(codes[-1]) < 99 and times[size - 1] < 2
-                far = (gap >= spread * (3 if usual else 1)) or (
+                far = (gap >= max(spread * (3 if usual else 1), abs(codes[-1]) / 10)) or (
                     only_negative and varied and not usual
                 )
-            elif size == 1 and times[0] >= 3:
+            elif size == 1 and 3 <= times[0] < counts.sum() / 2:
                 isolated = varied and (gap > 1 or times[0] > 3 * times[1])
                 far = (gap > 3 * spread and (varied or only_negative)) or (
                     only_negative and isolated

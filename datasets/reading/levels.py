@@ -8,8 +8,9 @@ from collections.abc import Collection, Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from shrinklab.datasets.columns import MOST_LEVELS, Column, Indices, Spelling
+from shrinklab.datasets.columns import Column, Indices, Spelling
 from shrinklab.datasets.decisions import Answer, Decision, Log
+from shrinklab.datasets.kinds import MOST_LEVELS
 from shrinklab.datasets.names import tidy
 from shrinklab.datasets.options import ReadOptions
 from shrinklab.datasets.reading.numerals import Numerals
@@ -18,7 +19,7 @@ from shrinklab.datasets.wording import named, quoted
 
 _QUOTES = str.maketrans("‘’“”–", "''\"\"-")
 _MAYBE_UNTIDY = r"[^ -~]|^ | $|  "
-_ALLELES = re.compile(r"(?:([a-z])\1)+")  # AaBb and aabb differ by their case alone
+_ALLELES = re.compile(r"(?:([a-z])\W?\1\W?)+")  # AaBb and aabb differ by their case alone
 
 
 def gist(label: str) -> str:
@@ -98,9 +99,11 @@ def _merges(name: str, labels: list[str | None], counts: Indices, log: Log) -> d
     def slip(word: str) -> bool:
         """Whether a word was typed in the usual ways, or nearly always in one."""
         group = alike[word]
-        usual = all(s in (s.lower(), s.upper(), s.title(), s.capitalize()) for s in group)
+        parts = (part for label in group for part in re.findall(r"[^\W\d_]+", label))
+        usual = all(part in (part.lower(), part.upper(), part.title()) for part in parts)
+        short = len(word) < 3 and (len(groups) > 2 or max(map(len, groups)) < 3)  # CO and Co
         rare = max(group.values()) >= 0.9 * group.total()
-        return (usual and (len(word) > 2 or word == "no") and len(groups) > 1) or rare
+        return (usual and not short and len(groups) > 1) or rare
 
     alleles = all(map(_ALLELES.fullmatch, alike))
     sure = alleles or any(map(slip, alike))

@@ -21,13 +21,14 @@ from shrinklab.datasets.reading.codes import blanked, numeric_codes
 from shrinklab.datasets.reading.formats import Contents, contents_of
 from shrinklab.datasets.reading.layout import Layout, find_layout, header_cells, header_index
 from shrinklab.datasets.reading.levels import gist, labels_of, renamed, text_column
+from shrinklab.datasets.reading.marks import decimal_question
 from shrinklab.datasets.reading.numerals import Numerals, quick_numbers
 from shrinklab.datasets.reading.reader import column_names
 from shrinklab.datasets.reading.records import SEPARATORS, find_separator, first_lines, records
 from shrinklab.datasets.reading.rows import complete_rows
+from shrinklab.datasets.reading.sources import EITHER, Source
 from shrinklab.datasets.reading.spelling import is_measurement, is_word
 from shrinklab.datasets.reading.typed import frame_cells
-from shrinklab.datasets.reading.values import EITHER, Source, decimal_question
 from shrinklab.datasets.rules import ColumnRule, Rules
 from shrinklab.datasets.table import Table, fingerprint
 from shrinklab.datasets.wording import counted, named, quoted

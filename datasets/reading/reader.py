@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from shrinklab.datasets.columns import ROW_LABEL, Column
+from shrinklab.datasets.columns import Column
 from shrinklab.datasets.decisions import Answer, Decision, Log, answer
 from shrinklab.datasets.errors import DataError
+from shrinklab.datasets.kinds import ROW_LABEL
 from shrinklab.datasets.limits import LIMITS
 from shrinklab.datasets.names import loose, made_unique
 from shrinklab.datasets.options import ReadOptions
@@ -24,9 +25,10 @@ from shrinklab.datasets.reading.formats import Contents, contents_of
 from shrinklab.datasets.reading.layout import find_layout
 from shrinklab.datasets.reading.records import lines_of
 from shrinklab.datasets.reading.rows import complete_rows, data_rows
+from shrinklab.datasets.reading.sources import sources_of
 from shrinklab.datasets.reading.summaries import without_summaries
 from shrinklab.datasets.reading.typed import frame_cells
-from shrinklab.datasets.reading.values import sources_of, typed_columns
+from shrinklab.datasets.reading.values import typed_columns
 from shrinklab.datasets.table import Table, fingerprint
 from shrinklab.datasets.wording import counted, named, quoted
 

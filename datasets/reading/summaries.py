@@ -1,7 +1,4 @@
-"""Rows whose numbers summarise other rows, whatever they are called.
-
-A row is judged by how unlikely it is that an ordinary row would match so well.
-"""
+"""Rows whose numbers summarise other rows, whatever they are called."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +7,9 @@ import numpy as np
 
 from shrinklab.datasets.columns import Column, Flags, Floats, Indices
 from shrinklab.datasets.decisions import Log
+from shrinklab.datasets.reading.chance import MISS, NEIGHBOURS, chance_of, decimals, tolerance_of
 from shrinklab.datasets.reading.rows import lines_named
+from shrinklab.datasets.reading.subtotals import find_subtotals
 
 _CERTAIN, _DOUBTFUL = 1e-5, 2e-4
 _SHEET_ROWS = 2**20  # summaries come from spreadsheets, which hold no more
@@ -18,7 +17,6 @@ _MOST_CELLS = 2**21
 _MOST_COLUMNS = 12
 _MOST_BELOW, _MOST_ABOVE = 12, 6
 _SORTED_ROWS = 2000  # in longer tables, medians and quartiles are not looked for
-_LONGEST_GROUP = 20_000
 _FINDINGS = {
     "subtotals": "are the sums of groups of rows",
     "summary": "are totals or statistics of the other rows",
@@ -47,15 +45,16 @@ def without_summaries(columns: Sequence[Column], lines: Indices, log: Log) -> Fl
 def _find(X: Floats, labels: Sequence[Column]) -> dict[str, tuple[Indices, float]]:
     found = {}
     rows = np.arange(len(X))
-    digits = _decimals(X[len(X) // 4 :][: min(20, len(X) // 2)]).max(axis=0)
-    subtotals, chance = _subtotals(X, digits)
+    digits = decimals(X[len(X) // 4 :][: min(20, len(X) // 2)]).max(axis=0)
+    subtotals, chance = find_subtotals(X, digits)
     if chance < _DOUBTFUL:
         found["subtotals"] = subtotals, chance
         rows = np.delete(rows, subtotals)
         X = X[rows]
     chance, explained, others = min(_ends(X, digits), key=lambda end: end[0], default=(1, [], []))
     if chance < 0.05:
-        chance *= min(_rarity(column, rows[row]) for column in labels for row in explained)
+        body = np.delete(rows, explained + others)
+        chance *= max(_label_chance(labels, rows[row], body) for row in explained)
     if chance < (_CERTAIN if others else _DOUBTFUL):
         found["summary"] = rows[explained], chance
         if others:
@@ -63,49 +62,25 @@ def _find(X: Floats, labels: Sequence[Column]) -> dict[str, tuple[Indices, float
     return found
 
 
-def _rarity(column: Column, row: int) -> float:
-    """The share of cells that are as unusual as this one: blank, or a level of their own."""
-    if np.isnan(column.values[row]):
-        return column.missing / len(column.values)
-    if column.numeric:
-        return 1
-    counts = np.bincount(column.present.astype(np.intp))
-    alone = counts[int(column.values[row])] == 1
-    return np.count_nonzero(counts == 1) / len(column.values) if alone else 1
-
-
-def _decimals(values: Floats) -> Floats:
-    """How many decimals each number needs; nine for all that need more."""
-    scaled = np.nan_to_num(values)[..., None] * 10.0 ** np.arange(9)
-    return np.asarray((abs(scaled - np.rint(scaled)) > 1e-12 * abs(scaled)).sum(axis=-1), float)
-
-
-def _tolerance(rows: Floats, digits: Floats) -> Floats:
-    """Half of the last place that is written."""
-    return np.asarray(0.51 * 10 ** -np.maximum(_decimals(rows), digits) + 1e-12 * abs(rows))
-
-
-def _chance(row: Floats, hits: Flags, tolerance: Floats, body: Floats) -> float:
-    """How likely an ordinary row is to match in the columns `hits`."""
-    body = body[:: 1 + len(body) // 5000]
-    near = abs(body - row) <= tolerance
-    filled = ~np.isnan(row)
-    if near[:, filled].all(axis=1).any() and filled.sum() > 1:
-        return 1  # it is a copy of another row
-    mean = np.nansum(body, axis=0) / (~np.isnan(body)).sum(axis=0)
-    spread = np.sqrt(np.nansum((body - mean) ** 2, axis=0) / len(body))
-    density = tolerance / np.maximum(spread, abs(row - mean))
-    outside = ~((body >= row).any(axis=0) & (body <= row).any(axis=0))
-    chances = np.maximum(near.mean(axis=0), density / np.where(outside, len(body), 1))
-    telling = hits & (chances <= 0.2)
-    return min(1.0, float(chances[telling].prod()) * 30.0 ** np.count_nonzero(filled & ~hits))
+def _label_chance(labels: Sequence[Column], row: int, body: Indices) -> float:
+    """A summary's label is blank or its own, where ordinary rows share theirs."""
+    chances = []
+    for column in labels:
+        cell, cells = column.values[row], column.values[body]
+        if np.isnan(cell):
+            chances.append((1 + np.isnan(cells).sum()) / len(body))
+        elif not column.numeric:
+            counts = np.unique(cells, return_counts=True)[1]
+            alone = (1 + np.count_nonzero(counts == 1)) / len(body)
+            chances.append(MISS if cell in cells and len(counts) > 1 else alone)
+    return float(min(chances, default=1))
 
 
 def _ends(X: Floats, digits: Floats) -> Iterator[tuple[float, list[int], list[int]]]:
     """Ways to take rows off the ends: their chance, those that summarise the rest, the others."""
     n = len(X)
     edges = np.unique(np.r_[: min(n, _MOST_ABOVE), max(0, n - _MOST_BELOW) : n])
-    tolerances = dict(zip(edges.tolist(), _tolerance(X[edges], digits), strict=True))
+    tolerances = dict(zip(edges.tolist(), tolerance_of(X[edges], digits), strict=True))
     centre = np.nan_to_num(X[n // 2])
     core = _moments(X[_MOST_ABOVE : max(0, n - _MOST_BELOW)], centre)
     cuts = [(above, below) for above in (0, 1) for below in range(_MOST_BELOW + 1)][1:]
@@ -125,13 +100,20 @@ def _ends(X: Floats, digits: Floats) -> Iterator[tuple[float, list[int], list[in
         # A summary stands next to what it summarises, and nothing unknown stands above the data.
         if not explained[: above + 1].all() or not (filled * explained).any():
             continue
-        chance = 1.0
+        chances = {}  # by statistic, as a second row of the same is no further evidence
         for i in np.flatnonzero(explained & (filled > 0)):
             best = int(hits[i].sum(axis=1).argmax())
-            # Taking off a real row must not pay, even where it happens to match.
-            chance *= 20 * _chance(X[rows[i]], hits[i, best], tolerance[i] * slack[best], body)
+            beside = body[:NEIGHBOURS] if i < above else body[-NEIGHBOURS:]
+            chance = chance_of(X[rows[i]], hits[i, best], tolerance[i] * slack[best], body, beside)
+            chances[best] = chance
+        # Taking off a real row must not pay, even where it happens to match.
+        chance = math.prod(chances.values()) * 20.0 ** (np.count_nonzero(filled) - 1)
+        if min(chances) > 1:  # neither sum nor mean, but one of many rarer statistics
+            if above:
+                continue
+            chance *= len(statistics)
         others = [row for row, known in zip(rows, explained, strict=True) if not known]
-        yield chance / 20 * 20 ** len(others), [row for row in rows if row not in others], others
+        yield chance, [row for row in rows if row not in others], others
 
 
 def _moments(X: Floats, centre: Floats) -> Floats:
@@ -163,46 +145,3 @@ def _statistics(core: Floats, rest: Floats, centre: Floats, body: Floats) -> Flo
         )
         statistics += [*(below + places % 1 * (above - below))]
     return np.array(statistics)
-
-
-def _subtotals(X: Floats, digits: Floats) -> tuple[Indices, float]:
-    """Rows that each add up the run of rows above them, or else the run below."""
-    rows, chance = _running_totals(X, digits)
-    from_end, other_chance = _running_totals(X[::-1], digits)
-    if other_chance < chance:
-        return len(X) - 1 - from_end[::-1], other_chance
-    return rows, chance
-
-
-def _running_totals(X: Floats, digits: Floats) -> tuple[Indices, float]:
-    totals, chances, start = [], [], 0
-    while True:
-        # One row may stand between two groups: a total of totals, or a group's title.
-        tries = (_next_total(X, first, digits) for first in (start, start + 1))
-        if (found := next(filter(None, tries), None)) is None:
-            break
-        totals.append(found[0])
-        chances.append(found[1])
-        start = found[0] + 1
-    telling = [chance for chance in chances if chance < 1]
-    enough = len(telling) >= max(2, len(totals) / 2) and start >= len(X) - _MOST_BELOW
-    return np.array(totals, np.intp), math.prod(telling) * 100 if enough else 1
-
-
-def _next_total(X: Floats, start: int, digits: Floats) -> tuple[int, float] | None:
-    tolerance = 1.01 * 10**-digits * (digits > 0) + 1e-9
-    for length in (200, _LONGEST_GROUP):
-        run = X[start : start + length]
-        if len(run) < 2:
-            return None
-        filled = (np.nan_to_num(run[1:]) != 0).sum(axis=1)
-        hits = (abs(run[1:] - np.nancumsum(run[:-1], axis=0)) <= tolerance) & (run[1:] != 0)
-        for size in np.flatnonzero(2 * hits.sum(axis=1) >= np.maximum(filled, 1))[:3] + 1:
-            if size == 1 and start > 1 and hits[0].sum() == filled[0] > 1:
-                return start + 1, 1  # a group of one row is no evidence, and none against
-            chance = _chance(
-                run[size], hits[size - 1], np.maximum(tolerance, 0.5 * (digits == 0)), run[:size]
-            )
-            if size > 1 and size * chance < 0.1:  # each row of the run had that chance
-                return start + int(size), size * chance
-    return None

@@ -95,7 +95,15 @@ def test_missing_value_codes(cells, codes, sure):
 
 @pytest.mark.parametrize(
     "cells",
-    [[*SPREAD, 999], [*range(20, 95), 99], [1, 10, 100, 1000] * 5, [-1, 0, 1] * 7, [0, 99] * 9],
+    [
+        [*SPREAD, 999],
+        [*range(20, 95), 99],
+        [1, 10, 100, 1000] * 5,
+        [-1, 0, 1] * 7,
+        [0, 99] * 9,
+        [95, 96, 97] * 5,
+        [0] * 20 + [*range(100, 112)],
+    ],
 )
 def test_ordinary_values_are_no_codes(cells):
     table = read(column_file(cells))
@@ -130,6 +138,8 @@ def test_cells_beyond_a_limit(answer, values):
         (["<18", "18-65", ">65"], ["<18", "18-65", ">65"]),
         ([f"{i}.5 kg" for i in range(6)], [i + 0.5 for i in range(6)]),
         (["Lyon", "Lyon", "LYON", "Nice"], ["Lyon", "Lyon", "Lyon", "Nice"]),
+        (["MIT Press", "MIT press", "OUP"], ["MIT Press", "MIT Press", "OUP"]),
+        (["Aa Bb", "AA BB", "aa bb"], ["Aa Bb", "AA BB", "aa bb"]),
         (["RRYY", "Rryy", "rryy"], ["RRYY", "Rryy", "rryy"]),
     ],
 )
@@ -277,3 +287,21 @@ def test_a_damaged_link_is_refused(text):
 def test_a_wrong_answer_names_the_right_ones():
     with pytest.raises(DataError, match="must be skip or keep"):
         read_table(CERTAIN["summary"].encode(), "f", ReadOptions(answers=(("summary", "x"),)))
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_the_ends_of_sorted_or_repetitive_tables_are_data(labelled):
+    rng = np.random.default_rng(3)
+    hill = np.outer(np.sin(np.linspace(0, np.pi, 80)), rng.uniform(20, 90, 8)).round() + 94
+    panel = [[i // 4, i % 4, int(i % 7 == 0)] for i in range(2000)]
+    standards = [[0.1, 0.086], [0.3, 0.269], [0.5, 0.446], [0.6, 0.538], [0.7, 0.626], [0.9, 0.782]]
+    for rows in (hill.tolist(), panel, standards):
+        rows = [["ab"[i % 2]] * labelled + row for i, row in enumerate(rows)]
+        table = read(as_text([[*"abcdefghi"[: len(rows[0])]], *rows]))
+        assert (table.n_rows, table.decisions) == (len(rows), ())
+
+
+def test_a_summary_may_be_rounded_more_than_its_columns():
+    values = np.random.default_rng(0).normal(5, 2, (30, 3))
+    rows = [[*"abc"], *values.tolist(), values.mean(axis=0).round(2).tolist()]
+    assert read(as_text(rows)).n_rows == 30

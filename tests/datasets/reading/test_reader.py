@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shrinklab.datasets import DataError, ReadOptions, build_design, read_table, sheet_names
-from shrinklab.datasets.reading import cells, values
+from shrinklab.datasets.reading import cells, sources
 from tests.datasets.reading.files import asked, contents, read, said
 from tests.tables import HOSTILE, as_text, as_workbook, german, houses, saved_forms, table_of
 
@@ -31,7 +31,7 @@ def test_blocks_join_without_a_seam(form, monkeypatch):
 
 def test_threads_read_columns_as_one_thread_does(monkeypatch):
     alone = read(FORMS["euros"])
-    monkeypatch.setattr(values, "_THREADED_ROWS", range(100))
+    monkeypatch.setattr(sources, "_THREADED_ROWS", range(100))
     together = read(FORMS["euros"])
     assert (together.fingerprint, together.notes) == (alone.fingerprint, alone.notes)
 
