@@ -75,10 +75,10 @@ def kind_of_numbers(name: str, values: NDArray[np.float64], position: int) -> Ki
         return Kind.CONSTANT
     if low < 0 or not (low.is_integer() and high.is_integer()) or (values != np.rint(values)).any():
         return Kind.NUMBER
-    if _is_row_number(name, values, position):
-        return Kind.ROW_NUMBER
     if _is_date(name, values):
         return Kind.DATE
+    if _is_row_number(name, values, position):
+        return Kind.ROW_NUMBER
     if _POSTCODE_NAME.search(name) and high >= 100:
         many = _too_many(len(np.unique(values)), len(values))
         return Kind.IDENTIFIER if many else Kind.CATEGORY
@@ -86,11 +86,13 @@ def kind_of_numbers(name: str, values: NDArray[np.float64], position: int) -> Ki
 
 
 def _is_row_number(name: str, values: NDArray[np.float64], position: int) -> bool:
-    """Counting from elsewhere (1947, 1948, …) is a year, and a short count may be a dose."""
+    """Counts from 1, 101 or 536365. From 1947 it is a year, and a short count may be a dose."""
     count, labelled = len(values), _ID_NAME.search(name) or _LABEL_NAME.search(name)
-    if not count - 1 <= np.ptp(values) <= 1.25 * count or _QUANTITY_NAME.fullmatch(name):
+    if not count - 1 <= np.ptp(values) <= 1.6 * count or _QUANTITY_NAME.fullmatch(name):
         return False
-    if values.min() > 2 or not (labelled or count >= 20):
+    first = values.min()
+    start = first <= 2 or first >= 100_000 or (first % 100 == 1 and not 1500 < first < 2100)
+    if not (start and (labelled or count >= 20)):
         return False
     shuffled = np.ptp(values) == count - 1 and len(np.unique(values)) == count
     return bool((np.diff(values) > 0).all() or (shuffled and (labelled or position < 2)))

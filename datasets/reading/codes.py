@@ -11,7 +11,7 @@ from shrinklab.datasets.columns import Column, Floats
 from shrinklab.datasets.decisions import Log
 from shrinklab.datasets.wording import counted, named
 
-_TELLTALE = re.compile(r"-?(9+[6-9]?|9{2,}\.9+|999\.25|7{2,}|8{2,}|6{3,})|-[78]")
+_TELLTALE = re.compile(r"-?(9+[6-9]?|9{2,}\.9+|999\.25|7{2,}|8{2,}|6{3,})|-[78]|-32768|65535")
 _NINES = re.compile(r"-?9{2,}(\.9+)?")
 _MOST_CODES = 4
 _FEWEST_CELLS = 6
@@ -85,13 +85,13 @@ def _outliers(values: Floats) -> Iterator[tuple[float, bool]]:
             only_negative = codes[-1] < 0 <= nearest < farthest
             if all(_TELLTALE.fullmatch(_written(code)) for code in codes):
                 # A small number that ends a short column, once, is likely just its largest.
-                usual = abs(codes[-1]) < 99 and times[size - 1] < 2
+                usual = 0 < codes[-1] < 99 and times[size - 1] < 2
                 far = (gap >= max(spread * (3 if usual else 1), abs(codes[-1]) / 10)) or (
                     only_negative and varied and not usual
                 )
-            elif size == 1 and 3 <= times[0] < counts.sum() / 2:
+            elif size == 1 and times[0] >= 3 and (codes[0] or times[0] < counts.sum() / 2):
                 isolated = varied and (gap > 1 or times[0] > 3 * times[1])
-                far = (gap > 3 * spread and (varied or only_negative)) or (
+                far = (gap > (2 if codes[0] < 0 else 3) * spread and (varied or only_negative)) or (
                     only_negative and isolated
                 )
             else:
@@ -104,7 +104,9 @@ def _outliers(values: Floats) -> Iterator[tuple[float, bool]]:
 
 def _stands_out(values: Floats, code: float) -> bool:
     """Whether `code` lies beyond the column's other values by a good part of their range."""
-    if not (values == code).any() or not len(rest := values[(values != code) & ~np.isnan(values)]):
+    if code == 0 or not (values == code).any():
+        return False
+    if not len(rest := values[(values != code) & ~np.isnan(values)]):
         return False
     gap = max(rest.min() - code, code - rest.max())
     if code < -1:

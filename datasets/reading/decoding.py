@@ -12,7 +12,7 @@ from shrinklab.datasets.wording import quoted
 
 _NOT_TABLES = {
     "JSON": rb'\s*(\{\s*["}]|\[\s*[\[{\]])',
-    "HTML": rb"(?i)\s*<(!doctype html|html|head|body|table|meta|div)[\s>]",
+    "HTML": rb"(?i)\s*<(!doctype html|html|head|body|table|tr|meta|div)[\s>]",
     "XML": rb"\s*<\?xml",
     "a PDF document": rb"%PDF-",
 }
@@ -47,7 +47,8 @@ def _detected(data: bytes) -> str:
     detector = chardetng_py.EncodingDetector()
     end = first + _DETECTED_BYTES
     detector.feed(data[max(0, first - 100) : end], last=end >= len(data))
-    return str(detector.guess(tld=None, allow_utf8=True))
+    label = str(detector.guess(tld=None, allow_utf8=True))
+    return label.replace("cp874", "windows-874")  # the one name that is not the web's own
 
 
 def _check_is_table(start: bytes) -> None:

@@ -30,7 +30,7 @@ def without_lists(numeric: list[Source], lines: Indices, log: Log) -> list[Sourc
         cell = source.numerals.first(source.numerals.has(","), lines)
         found = f"{cell}, in {quoted(source.name)}, may be a decimal number or a list of answers"
         key = f"commas:{source.name}"
-        if log.decide(key, found, ("text", "numbers"), False, [source.name]) == "text":
+        if log.decide(key, found, ("numbers", "text"), False, [source.name]) == "text":
             text.add(source.name)
     return [source for source in numeric if source.name not in text]
 

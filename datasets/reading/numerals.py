@@ -21,6 +21,7 @@ from shrinklab.datasets.reading.spelling import (
     UNIT,
     WITH_COMMA,
     WITH_POINT,
+    is_number,
     is_word,
 )
 from shrinklab.datasets.wording import quoted
@@ -147,7 +148,7 @@ class Numerals:
         self.with_point = matches(cells, f"^{BEFORE}{WITH_POINT}{AFTER}$") & ~absent
         self.with_comma = matches(cells, f"^{BEFORE}{WITH_COMMA}{AFTER}$") & ~absent
         self.number = self.with_point | self.with_comma
-        self.unnamed_limit = self._among(self.below & ~self.number, r"^[A-Za-z. ]{2,20}$")  # <LOD
+        self.unnamed_limit = self._among(self.below & ~self.number, r"^[\pL. ]{2,20}$")  # <LOD
         self.censored = (limited & self.number) | self.unnamed_limit
         self.word: Flags = ~self.number & ~absent & ~self.unnamed_limit
         self.ambiguous = self._among(self.with_point & self.with_comma, "[.,]")  # 1,234
@@ -244,7 +245,9 @@ class Numerals:
             return {}
         plain = pc.replace_substring_regex(self.written, "[²³µ\xa0\u202f]", "")
         exotic = _flags(pc.not_equal(plain, pc.utf8_normalize(plain, "NFKC")))
-        odd = ~np.isnan(parsed) & (exotic | matches(plain, r"[–\x{200B}\x{FEFF}]"))
+        odd = ~np.isnan(parsed) & (
+            exotic | self.unnamed_limit | matches(plain, r"[–\x{200B}\x{FEFF}]")
+        )
         pairs = zip(self.written.filter(odd).to_pylist(), parsed[odd].tolist(), strict=True)
         return {cell.strip(" \t\n"): value for cell, value in pairs}
 
@@ -254,9 +257,12 @@ def _is_sign(unit: str) -> bool:
 
 
 def _shared_suffix(cells: pa.Array) -> str:
-    """A unit, such as kg, typed after several different numbers, and after most that have one."""
+    """A unit, such as kg, typed after several numbers, and after most that have one."""
     sample = cells[:_GLANCE].to_pylist()
     suffixes = [found[1] for cell in sample if (found := _WITH_SUFFIX.fullmatch(cell))]
     commonest: str = max(suffixes, key=suffixes.count, default="")
     shared = suffixes.count(commonest) > max(4, 0.8 * sum(map(is_word, sample)))
+    # A letter after a few numbers makes them codes (207A), unless it multiplies them.
+    if len(commonest) == 1 and commonest not in _MULTIPLIERS:
+        shared &= suffixes.count(commonest) > sum(map(is_number, sample))
     return commonest if shared and not _is_sign(commonest) else ""

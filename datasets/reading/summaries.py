@@ -111,7 +111,7 @@ def _ends(X: Floats, digits: Floats) -> Iterator[tuple[float, list[int], list[in
         if min(chances) > 1:  # neither sum nor mean, but one of many rarer statistics
             if above:
                 continue
-            chance *= len(statistics)
+            chance *= len(statistics) if len(chances) == 1 else 1
         others = [row for row, known in zip(rows, explained, strict=True) if not known]
         yield chance, [row for row in rows if row not in others], others
 

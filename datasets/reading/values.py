@@ -20,6 +20,7 @@ from shrinklab.datasets.reading.numerals import (
 from shrinklab.datasets.reading.sources import Source
 from shrinklab.datasets.wording import counted, listed, named, quoted
 
+_SERIAL = r"^([A-Z][A-Z\d./ ]*-?\d{3,}|\d{3,}[A-JLN-Z])$"  # PC 17599 or 136A, but not 250K
 _STRAYS = {
     "numbers": ("Read those as missing", "read as missing"),
     "text": ("Read the column as text", "the column was read as text"),
@@ -78,7 +79,8 @@ def _is_numeric(source: Source, lines: Indices, log: Log) -> bool:
         f"Among the numbers of {name}, {counted(cells.count(odd), 'cell')} cannot be read as one, "
         f"starting with {cells.first(odd, lines)}"
     )
-    choices = ("numbers", "text") if as_numbers else ("text", "numbers")
+    # In doubt, numbers stand in: as text the column might be ignored, and the question with it.
+    choices = ("numbers", "text") if as_numbers or not sure else ("text", "numbers")
     return log.decide(key, found, choices, sure, [source.name], _STRAYS) == "numbers"
 
 
@@ -99,11 +101,12 @@ def _mostly_numbers(cells: Numerals, odd: Flags) -> tuple[bool, bool]:
             and (odd & (cells.number | cells.words_with(r"^\d"))).any()
         )
         return bool(not graded and words <= max(2, 0.05 * numbers) < numbers), True
+    serials = whole and cells.count(cells.has(r"\d{3}")) > numbers / 2
+    if serials and cells.count(cells.words_with(_SERIAL)) > words / 2:
+        return False, words > 3
     if odd.sum() <= 3 or words <= 0.1 * numbers:
         return True, True
-    labels = whole and cells.count(cells.has(r"\d{4}")) > numbers / 2
-    labels &= cells.count(cells.words_with(r"\d{3}")) > words / 2
-    return False, bool(labels or words >= numbers)
+    return False, words >= numbers
 
 
 def _numbers(source: Source, decimal: str, lines: Indices, log: Log) -> Column:

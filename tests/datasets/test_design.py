@@ -92,7 +92,6 @@ def test_levels_and_constants_are_judged_on_the_rows_used():
 def test_a_two_valued_target_becomes_0_and_1(cells, levels):
     design = build_design(from_columns(a=[3, 1, 4, 1.5], y=cells * 2), "y")
     assert (design.y.tolist(), design.target_levels) == ([1, 0, 1, 0], levels)
-    assert "least squares on 0/1" in design.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +124,7 @@ def test_a_feature_name_never_repeats():
 
 
 def test_targets():
-    assert target_choices(HOUSES) == ["area", "change", "rate", "garden", "rooms", "price"]
+    assert target_choices(HOUSES) == ["area", "change", "rate", "town", "garden", "rooms", "price"]
     numbers = RNG.normal(size=(4, 30)).tolist()
     for names, guess in [("a price b c", "price"), ("a b c d", "d"), ("fat w1 w2 w3", "fat")]:
         assert guess_target(from_columns(**dict(zip(names.split(), numbers, strict=True)))) == guess

@@ -19,6 +19,8 @@ SHAPES = {
     "diabetes": (442, 10),
     "hitters": (263, 19),
     "credit": (400, 12),
+    "breast-cancer": (569, 30),
+    "brain-cancer": (88, 10),
     "sparse": (50, 20),
     "twins": (80, 4),
 }
@@ -31,8 +33,8 @@ def lasso(X, y, alpha):
 @pytest.mark.parametrize("key", BUILTINS)
 def test_built_in_data_load_with_their_credit(key):
     table = load_builtin(key)
-    assert build_design(table, BUILTINS[key].target).X.shape == SHAPES[key]
-    assert "licence" in table.credit
+    assert build_design(table, BUILTINS[key].outcome).X.shape == SHAPES[key]
+    assert "licence" in table.credit or "CC BY" in table.credit
 
 
 def test_diabetes_is_in_raw_units():

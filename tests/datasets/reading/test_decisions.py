@@ -8,7 +8,8 @@ import pytest
 
 from shrinklab.analysis.reading_options import add_reading_arguments, read_options
 from shrinklab.analysis.spec import Spec
-from shrinklab.datasets import DataError, Kind, ReadOptions, read_table
+from shrinklab.analysis.study import Study
+from shrinklab.datasets import DataError, Kind, OpenQuestion, ReadOptions, read_table
 from shrinklab.datasets.columns import codes_note
 from tests.datasets.reading.files import asked, column_file, contents, measurements, read, said
 from tests.tables import as_text
@@ -82,6 +83,9 @@ SCALE, SPREAD = (
         (SPREAD, [-999], True),
         (SCALE, [9, 9], False),
         (SCALE, [97, 98], False),
+        (SCALE, [-9], False),
+        (SPREAD, [-32768], False),
+        (SPREAD, [-200] * 60, False),
         (SPREAD, [-200] * 3, False),
         (SPREAD, [-1] * 3, False),
         ((X[:, 0] + 100).tolist(), [0] * 3, False),
@@ -135,6 +139,7 @@ def test_cells_beyond_a_limit(answer, values):
         (["09:30", "14:15", "18:00"], ["09:30", "14:15", "18:00"]),
         (["1", "2-", "2", "3", "3", "1"], ["1", "2-", "2", "3", "3", "1"]),
         (["12.50-", "3.25", "7"], [-12.5, 3.25, 7]),
+        (["<检出限", "4.5", "3"], [1.5, 4.5, 3]),
         (["<18", "18-65", ">65"], ["<18", "18-65", ">65"]),
         ([f"{i}.5 kg" for i in range(6)], [i + 0.5 for i in range(6)]),
         (["Lyon", "Lyon", "LYON", "Nice"], ["Lyon", "Lyon", "Lyon", "Nice"]),
@@ -160,6 +165,9 @@ def test_what_cells_mean(cells, values):
             [f"{'PC ' * (i % 4 == 0)}{90_000 + 71 * i}" for i in range(40)],
             Kind.IDENTIFIER,
         ),
+        ("Teilnehmer", [i for i in range(1001, 1050) if i % 9], Kind.ROW_NUMBER),
+        ("Jahr", [*range(1901, 1941)], Kind.NUMBER),
+        ("lot", [f"{700 + 7 * i}{'A' * (i % 8 == 0)}" for i in range(40)], Kind.IDENTIFIER),
         ("when", [f"2024/01/05 10:{i:02}:00 AM GMT+1" for i in range(40)], Kind.DATE),
     ],
 )
@@ -305,3 +313,11 @@ def test_a_summary_may_be_rounded_more_than_its_columns():
     values = np.random.default_rng(0).normal(5, 2, (30, 3))
     rows = [[*"abc"], *values.tolist(), values.mean(axis=0).round(2).tolist()]
     assert read(as_text(rows)).n_rows == 30
+
+
+@pytest.mark.parametrize("kind", ["words", "list"])
+def test_a_question_is_not_lost_with_a_column_that_text_would_have_ignored(kind):
+    pairs = column_file([f"{i},{j}" for i in range(1, 7) for j in range(i + 1, 8)])
+    table = read(DOUBTFUL["words"] if kind == "words" else pairs)
+    with pytest.raises(OpenQuestion):
+        Study(table, Spec(target="y"))
