@@ -31,7 +31,7 @@ class Player {
   watchLayout(parent) {
     // What stands above the player can arrive or grow after it.
     this.refit = () => requestAnimationFrame(() => {
-      if (!this.scene || this.stale && this.node.clientWidth === this.width) return;
+      if (!this.scene || !this.node.isConnected || this.stale && this.node.clientWidth === this.width) return;
       if (this.fit() !== this.drawn) this.render();
     });
     this.resizes = new ResizeObserver(this.refit);

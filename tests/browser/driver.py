@@ -1,6 +1,7 @@
 """Starts the app on loopback and drives it in Chromium. The browser benchmarks use it too."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -166,7 +167,7 @@ class Visitor:
     def go(self, section, title):
         """Follow the navigation at the top."""
         self.page.get_by_test_id("stTopNavSection").filter(has_text=section).click()
-        self.page.get_by_role("menuitem", name=title).click()
+        self.page.get_by_role("menuitem", name=re.compile(title)).click()
         return self.settle()
 
     def upload(self, name, content):

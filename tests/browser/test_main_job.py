@@ -27,9 +27,8 @@ def test_upload_choose_and_watch_it_fit(visitor):
 
 
 def test_long_work_shows_progress_and_gives_way_to_the_next_choice(visitor):
-    visitor.open("path")
     large = "data=simulated&sim_n=2000&sim_p=1000&sim_nonzero=500&folds=50&penalty=elastic-net"
-    visitor.page.goto(f"{visitor.base_url}/path?{large}")
+    visitor.open(f"path?{large}").page.get_by_role("button", name="Start").click()
     visitor.page.get_by_text("Cross-validating…").wait_for()
     assert "of 10 features" in visitor.choose("Data", "Diabetes").readout
     assert not visitor.page.get_by_role("progressbar").count()
