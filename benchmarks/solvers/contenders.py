@@ -26,6 +26,7 @@ class Task:
     lams: Floats
     l1_ratio: float
     threads: int = 1
+    family: str = "gaussian"
 
     @property
     def fold_ids(self) -> NDArray[np.intp]:
@@ -37,21 +38,22 @@ class Task:
 
 
 def shrinklab(task: Task) -> Answer:
-    solvers = import_module("shrinklab.solvers")
+    solvers, options = (
+        import_module("shrinklab.solvers"),
+        {"lams": task.lams, "family": task.family},
+    )
     if task.work == "cv":
         result = solvers.cross_validate(
-            task.X, task.y, task.l1_ratio, lams=task.lams, folds=task.fold_ids, threads=task.threads
+            task.X, task.y, task.l1_ratio, folds=task.fold_ids, threads=task.threads, **options
         )
-        coefs = result.path.std_coefs
-    elif task.work == "path":
-        result = solvers.fit_path(task.X, task.y, task.l1_ratio, lams=task.lams)
-        coefs = result.std_coefs
-    else:
-        result = solvers.fit(task.X, task.y, task.lams[0], task.l1_ratio)
-        coefs = result.std_coef[None]
-    if not np.all(result.converged):
+        path = result.path
+    else:  # `fit` is a path of one λ
+        result = path = solvers.fit_path(task.X, task.y, task.l1_ratio, **options)
+    if not result.converged.all():
         raise RuntimeError("not certified")
-    return task.lams, coefs
+    if task.family == "gaussian":
+        return task.lams, path.std_coefs
+    return task.lams, np.column_stack((path.std_intercepts, path.std_coefs))
 
 
 def bare_product(task: Task) -> Answer:
@@ -59,11 +61,16 @@ def bare_product(task: Task) -> Answer:
     return np.empty(0), (task.X.T @ task.X)[:0]
 
 
-def _standardised(task: Task) -> tuple[Floats, Floats, Floats, float]:
-    """X, y and λ on the peers' scale, and the standard deviation of y."""
-    X, spread = task.X - task.X.mean(axis=0), float(task.y.std())
+def standardised_columns(raw: Floats) -> Floats:
+    X: Floats = raw - raw.mean(axis=0)
     scales = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
     X /= np.where(scales > 0, scales, 1.0)
+    return X
+
+
+def _standardised(task: Task) -> tuple[Floats, Floats, Floats, float]:
+    """X, y and λ on the peers' scale, and the standard deviation of y."""
+    X, spread = standardised_columns(task.X), float(task.y.std())
     return X, (task.y - task.y.mean()) / spread, task.lams / spread, spread
 
 
@@ -156,13 +163,12 @@ def skglm(task: Task) -> Answer:
     return _by_paths(path, task)
 
 
-# Name: the function, and the distribution whose version is reported.
-CONTENDERS: dict[str, tuple[Callable[[Task], Answer], str]] = {
-    "shrinklab": (shrinklab, "numba"),
-    "XᵀX": (bare_product, "numpy"),
-    "scikit-learn": (sklearn, "scikit-learn"),
-    "SVD": (svd, "numpy"),
-    "adelie": (adelie, "adelie"),
-    "celer": (celer, "celer"),
-    "skglm": (skglm, "skglm"),
+CONTENDERS: dict[str, Callable[[Task], Answer]] = {
+    "shrinklab": shrinklab,
+    "XᵀX": bare_product,
+    "scikit-learn": sklearn,
+    "SVD": svd,
+    "adelie": adelie,
+    "celer": celer,
+    "skglm": skglm,
 }

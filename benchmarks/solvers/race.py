@@ -3,17 +3,20 @@
 import math
 import os
 import subprocess
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from shrinklab.solvers import Problem, split_penalty
+from shrinklab.solvers import FAMILIES, split_penalty
 from shrinklab.solvers.arrays import Floats
 
 OURS, FLOOR = "shrinklab", "XᵀX"
 # A peer is stopped once it has taken this many times the fastest peer so far, plus some slack.
 PATIENCE, SLACK = 1.1, 0.1
+# Under a likelihood the path is a heat, with this patience: who is stopped there goes no further.
+HEAT_PATIENCE = 1.5
 
 _ROOT = Path(__file__).parents[2]
 
@@ -21,13 +24,14 @@ _ROOT = Path(__file__).parents[2]
 @dataclass(frozen=True)
 class Timing:
     seconds: float  # the limit, if it was stopped
-    status: str = "finished"  # or "stopped" or "failed"
+    status: str = "finished"  # or "stopped", "failed" or "incomplete"
     extra_bytes: float = math.nan
     excess: float = math.nan  # worst objective above the optimum, as a share of the null loss
 
 
 @dataclass
 class Race:
+    family: str
     shape: str
     size: tuple[int, ...]
     tuned: bool
@@ -36,10 +40,16 @@ class Race:
     timings: dict[str, Timing] = field(default_factory=dict)
     two_threads: Timing | None = None
 
+    @property
+    def is_heat(self) -> bool:
+        return self.family != "gaussian" and self.work == "path"
+
     def fastest_peer(self) -> Timing | None:
         """The quickest peer to finish or, if none did, the one stopped soonest."""
         peers = [t for name, t in self.timings.items() if name not in (OURS, FLOOR)]
-        return min((t for t in peers if t.status != "failed"), key=rank, default=None)
+        return min(
+            (t for t in peers if t.status in ("finished", "stopped")), key=rank, default=None
+        )
 
 
 def rank(timing: Timing) -> tuple[bool, float]:
@@ -49,11 +59,11 @@ def rank(timing: Timing) -> tuple[bool, float]:
 class Worker:
     """A process that holds one solver. `label` is empty if the solver is not installed."""
 
-    def __init__(self, name: str, command: list[str]) -> None:
-        self.name, self.label = name, ""
+    def __init__(self, name: str, command: list[str], families: list[str]) -> None:
+        self.name, self.families, self.label = name, families, ""
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         self._process = subprocess.Popen(
-            command,
+            [*command, *families],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -70,39 +80,71 @@ class Worker:
         self.label = self._read()
 
     def run(self, judge: "Judge", limit: float, threads: int = 1) -> Timing:
-        request = judge.folder, judge.work, judge.l1_ratio, threads, limit
+        request = judge.folder, judge.work, judge.l1_ratio, threads, limit, judge.family
         print(*request, sep="\t", file=self._process.stdin, flush=True)
         reply = self._read().split() or ["failed"]
         if reply[0] in ("stopped", "failed"):
             return Timing(limit, reply[0])
-        return Timing(float(reply[0]), "finished", float(reply[1]), judge.excess())
+        status = "finished" if judge.is_complete() else "incomplete"
+        return Timing(float(reply[0]), status, float(reply[1]), judge.excess())
 
     def close(self) -> None:
         self._process.communicate()
 
 
-class Judge:
+class Judge(ABC):
+    """Reads the answer that a worker left in the folder: a row for each λ, which comes first."""
+
+    def __init__(self, folder: Path, race: Race, X: Floats, y: Floats, lams: Floats) -> None:
+        self.folder, self.family = folder, race.family
+        self.work, self.l1_ratio = race.work, race.l1_ratio
+        self._X, self._y, self._lams = X, y, lams
+        self._bounds: Floats | None = None
+        lams.tofile(folder / "lams.bin")
+
+    def _answer(self, width: int) -> Floats:
+        return np.fromfile(self.folder / "answer.bin").reshape(-1, width + 1)
+
+    def is_complete(self) -> bool:
+        return True
+
+    @abstractmethod
+    def excess(self) -> float:
+        """The worst objective above the optimum, as a share of the null loss."""
+
+
+class LikelihoodJudge(Judge):
+    """Measures answers against the first, which is Shrinklab's and certified."""
+
+    def is_complete(self) -> bool:
+        return len(self._answer(self._X.shape[1] + 1)) == len(self._lams)
+
+    def excess(self) -> float:
+        answer, family = self._answer(self._X.shape[1] + 1), FAMILIES[self.family]
+        lams, intercepts, coefs = answer[:, 0], answer[:, 1:2], answer[:, 2:]
+        loss, rows, _ = family.loss_on(self._y, np.zeros(len(self._y)), None)
+        losses = loss.deviances(intercepts + coefs @ self._X[rows].T) / 2
+        penalties = self.l1_ratio * np.abs(coefs) + (1 - self.l1_ratio) / 2 * coefs**2
+        values = losses + lams * penalties.sum(axis=1)
+        if self._bounds is None:
+            self._bounds = values
+        return float(np.max(values - self._bounds[: len(values)], initial=0.0) / self._bounds[0])
+
+
+class SquaredErrorJudge(Judge):
     """Measures answers against a lower bound on the optimum, from duality.
 
     The bound is built from the residuals of the first answer, but holds whatever they are.
     """
 
-    def __init__(
-        self, folder: Path, problem: Problem, work: str, lams: Floats, l1_ratio: float
-    ) -> None:
-        self.folder, self.work, self.l1_ratio = folder, work, l1_ratio
-        self._problem, self._lams = problem, lams
-        self._bounds: Floats | None = None
-        lams.tofile(folder / "lams.bin")
-
     def excess(self) -> float:
-        X, y = self._problem.X, self._problem.y
-        answer = np.fromfile(self.folder / "answer.bin").reshape(-1, X.shape[1] + 1)
+        X, y = self._X, self._y - self._y.mean()
+        answer = self._answer(X.shape[1])
         if not len(answer):
             return math.nan
         points = np.abs(answer[:, :1] - self._lams).argmin(axis=1)
         coefs, residuals = answer[:, 1:], y - answer[:, 1:] @ X.T
-        shares = split_penalty(1.0, self.l1_ratio, self._problem.scaling.y_scale)
+        shares = split_penalty(1.0, self.l1_ratio, float(y.std()))
         l1, l2 = np.outer(shares, self._lams[points])
         losses = np.einsum("ki,ki->k", residuals, residuals) / (2 * len(y))
         if self._bounds is None:
@@ -117,8 +159,12 @@ class Judge:
         return max(0.0, float(np.max(values - self._bounds[points]) / (np.mean(y**2) / 2)))
 
 
-def run_race(race: Race, judge: Judge, workers: list[Worker]) -> None:
-    """`workers` begin with Shrinklab's, and go on in the order in which they should try."""
+def run_race(race: Race, judge: Judge, workers: list[Worker]) -> list[Worker]:
+    """`workers` begin with Shrinklab's, and go on in the order in which they should try.
+
+    Returns the peers that finished.
+    """
+    finishers = []
     ours, *others = workers
     own = race.timings[OURS] = ours.run(judge, limit=120)
     if race.tuned and race.work == "cv" and race.l1_ratio > 0:
@@ -126,8 +172,12 @@ def run_race(race: Race, judge: Judge, workers: list[Worker]) -> None:
     # Only a mean needs the size of a large lead; elsewhere the question is whether there is one.
     lead = (50 if race.l1_ratio > 0 else 10) if race.tuned else 3
     ceiling = lead * own.seconds + 0.2
+    patience = HEAT_PATIENCE if race.is_heat else PATIENCE
     for worker in others:
         best = race.fastest_peer()
-        limit = ceiling if best is None else min(ceiling, PATIENCE * best.seconds + SLACK)
+        limit = ceiling if best is None else min(ceiling, patience * best.seconds + SLACK)
         timing = worker.run(judge, limit)
         race.timings[worker.name] = min(timing, race.timings.get(worker.name, timing), key=rank)
+        if timing.status == "finished":
+            finishers.append(worker)
+    return finishers

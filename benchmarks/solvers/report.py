@@ -9,7 +9,9 @@ from statistics import geometric_mean
 
 from threadpoolctl import threadpool_info
 
-from .race import OURS, PATIENCE, SLACK, Race, Timing
+from shrinklab.solvers import FAMILIES
+
+from .race import HEAT_PATIENCE, OURS, PATIENCE, SLACK, Race, Timing
 
 _WORK = {"cv": "10-fold cross-validation", "path": "One path", "fit": "One fit at the middle λ"}
 
@@ -26,7 +28,12 @@ scikit-learn's ridge cross-validation is `RidgeCV`, which uses a leave-one-out f
 ten refits. skglm runs on the tuned shapes only.
 
 `>` marks a peer that was stopped at that time: {PATIENCE} times the fastest peer so far plus
-{SLACK} s, or 50 times Shrinklab's time (ridge: 10; shapes not tuned to: 3) plus 0.2 s."""
+{SLACK} s, or 50 times Shrinklab's time (ridge: 10; shapes not tuned to: 3) plus 0.2 s.
+
+In the other families the excess is above Shrinklab's certified answer, and `incomplete` marks a
+peer that did not return every λ. Python peers are cross-validated by a plain loop, without scoring.
+There a peer may take {HEAT_PATIENCE} times the fastest on one path, and is cross-validated only if
+it finishes that."""
 
 
 def _penalty(race: Race) -> str:
@@ -40,8 +47,8 @@ def _number(value: float) -> str:
 def _cell(timing: Timing | None) -> str:
     if timing is None:
         return ""
-    if timing.status == "failed":
-        return "failed"
+    if timing.status in ("failed", "incomplete"):
+        return timing.status
     time = _number(1000 * timing.seconds)
     if timing.status == "stopped":
         return f"> {time}"
@@ -95,7 +102,9 @@ def _threads_table(races: list[Race]) -> str:
         if two := race.two_threads:
             one = race.timings[OURS]
             gain = f"{one.seconds / two.seconds:.2f}×"
-            rows.append([race.shape, _penalty(race), _cell(one), _cell(two), gain])
+            rows.append(
+                [f"{race.family} {race.shape}", _penalty(race), _cell(one), _cell(two), gain]
+            )
     return _table(["Shape", "Penalty", "One thread", "Two threads", "Gain"], rows) if rows else ""
 
 
@@ -112,14 +121,18 @@ def _machine(labels: list[str], absent: list[str]) -> str:
 
 
 def report(races: list[Race], labels: list[str], absent: list[str]) -> str:
-    def section(race: Race) -> tuple[bool, int]:
-        return not race.tuned, list(_WORK).index(race.work)
+    def section(race: Race) -> tuple[int, bool, int]:
+        return list(FAMILIES).index(race.family), not race.tuned, list(_WORK).index(race.work)
 
     blocks = [_machine(labels, absent), _METHOD]
-    for (untuned, _), group in groupby(sorted(races, key=section), section):
+    for (_, untuned, _), group in groupby(sorted(races, key=section), section):
         members = sorted(group, key=lambda race: -math.ceil(race.l1_ratio) - (race.l1_ratio == 1))
         title = _WORK[members[0].work] + (", on shapes not tuned to" if untuned else "")
-        blocks += [f"### {title}", _race_table(members), "" if untuned else _means(members)]
+        blocks += [
+            f"### {members[0].family}: {title}",
+            _race_table(members),
+            "" if untuned else _means(members),
+        ]
     if threads := _threads_table(races):
         blocks += ["### Cross-validation on two threads", threads]
     return "\n\n".join(filter(None, blocks))

@@ -23,24 +23,45 @@ class Shape:
     huge: bool = False  # gets one lasso path only, to keep the run short
 
 
+def _signal(X: Floats, true_features: int, random: np.random.Generator) -> Floats:
+    chosen = random.choice(X.shape[1], true_features, replace=False)
+    return X[:, chosen] @ random.standard_normal(true_features)
+
+
 def _with_target(X: Floats, true_features: int) -> Arrays:
     """A sparse signal whose standard deviation is three times that of the noise."""
     random = np.random.default_rng(1)
-    chosen = random.choice(X.shape[1], true_features, replace=False)
-    signal = X[:, chosen] @ random.standard_normal(true_features)
+    signal = _signal(X, true_features, random)
     return X, signal + signal.std() / 3 * random.standard_normal(len(X))
 
 
-def _chain(n: int, p: int, true_features: int) -> Arrays:
+def _with_outcome(family: str, columns: Callable[[], Floats]) -> Arrays:
+    """Up to 20 true features make a signal of unit variance."""
+    X, random = columns(), np.random.default_rng(1)
+    signal = _signal(X, min(20, X.shape[1]), random)
+    signal = (signal - signal.mean()) / signal.std()
+    if family == "binomial":
+        return X, 1.0 * (random.logistic(size=len(X)) < 2 * signal - 0.5)
+    if family == "poisson":
+        return X, 1.0 * random.poisson(np.exp(0.7 * signal + 0.5))
+    times, censored_at = random.exponential(np.exp(-signal)), random.exponential(2, len(X))
+    return X, np.column_stack((np.minimum(times, censored_at), times < censored_at))
+
+
+def _chained_columns(n: int, p: int) -> Floats:
     """Gaussian columns with AR(1) correlation 0.5."""
     noise = np.random.default_rng(0).standard_normal((n, p))
     noise[:, 1:] *= np.sqrt(0.75)
-    return _with_target(np.asarray(lfilter([1.0], [1.0, -0.5], noise), np.float64), true_features)
+    return np.asarray(lfilter([1.0], [1.0, -0.5], noise), np.float64)
 
 
-def _all_correlated() -> Arrays:
+def _correlated_columns() -> Floats:
     noise = np.random.default_rng(0).standard_normal((1_000, 201))
-    return _with_target(np.sqrt(0.05) * noise[:, 1:] + np.sqrt(0.95) * noise[:, :1], 20)
+    return np.asarray(np.sqrt(0.05) * noise[:, 1:] + np.sqrt(0.95) * noise[:, :1])
+
+
+def _chain(n: int, p: int, true_features: int) -> Arrays:
+    return _with_target(_chained_columns(n, p), true_features)
 
 
 def _dummies() -> Arrays:
@@ -65,7 +86,7 @@ SHAPES = {
     "small": Shape(partial(_chain, 442, 10, 5), tuned=True),
     "tall": Shape(partial(_chain, 100_000, 100, 20), tuned=True),
     "mid": Shape(partial(_chain, 5_000, 1_000, 50), tuned=True),
-    "corr": Shape(_all_correlated, tuned=True),
+    "corr": Shape(lambda: _with_target(_correlated_columns(), 20), tuned=True),
     "wide": Shape(partial(_chain, 200, 20_000, 20), tuned=True),
     "dummies": Shape(_dummies),
     "missing": Shape(_missing_cells),
@@ -84,3 +105,23 @@ FILES = {
     "gasoline": Shape(partial(_file, "gasoline.csv", "octane")),
     "ames": Shape(partial(_file, "AmesHousing.txt", "SalePrice")),
 }
+
+
+def shapes_of(family: str) -> dict[str, Shape]:
+    if family == "gaussian":
+        return SHAPES | (FILES if os.environ.get("SHRINKLAB_TEST_DATA") else {})
+    tuned: dict[str, Callable[[], Floats]] = {
+        "small": partial(_chained_columns, 462, 9),
+        "tall": partial(_chained_columns, 50_000, 100),
+        "mid": partial(_chained_columns, 3_000, 500),
+        "corr": _correlated_columns,
+        "wide": partial(_chained_columns, 200, 10_000),
+    }
+    others = {
+        "dummies": lambda: _dummies()[0][:1_500, :160],
+        "square": partial(_chained_columns, 300, 320),
+    }
+    return {
+        name: Shape(partial(_with_outcome, family, columns), tuned=name in tuned)
+        for name, columns in (tuned | others).items()
+    }

@@ -1,8 +1,9 @@
 """Times one Python solver on request; glmnet.R does the same for R. Linux only.
 
-It prints its version, then answers each line `folder work l1_ratio threads limit` with
-`seconds extra_bytes`, `stopped` or `failed`. Each request runs in a fork, which starts with the
-libraries warm, has a memory peak of its own, and can be stopped at the limit.
+Its arguments are the solver and the families. It prints its version, then answers each line
+`folder work l1_ratio threads limit family` with `seconds extra_bytes`, `stopped` or `failed`. Each
+request runs in a fork, which starts with the libraries warm, has a memory peak of its own, and can
+be stopped at the limit.
 """
 
 import os
@@ -18,8 +19,10 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from .contenders import CONTENDERS, Answer, Floats, Task
+from . import contenders, likelihoods
+from .contenders import Answer, Floats, Task
 
+_DISTRIBUTIONS = {"shrinklab": "numba", "XᵀX": "numpy", "SVD": "numpy"}  # whose version is reported
 REPEAT_FOR, MOST_RUNS = 0.6, 12  # seconds and runs; the best time counts
 
 
@@ -32,7 +35,11 @@ def _resident_bytes(field: str) -> int:
 def _data(folder: Path, name: str) -> tuple[Floats, Floats]:
     gaps = folder / "X-with-gaps.npy"  # peers get the cells filled in, off the clock
     file = gaps if name == "shrinklab" and gaps.exists() else folder / "X.npy"
-    return np.load(file), np.fromfile(folder / "y.bin")
+    return np.load(file), np.load(folder / "y.npy")
+
+
+def _solver(name: str, family: str) -> Callable[[Task], Answer]:
+    return (contenders.CONTENDERS if family == "gaussian" else likelihoods.CONTENDERS)[name]
 
 
 def _measure(solve: Callable[[Task], Answer], task: Task, limit: float, folder: Path) -> str:
@@ -49,31 +56,37 @@ def _measure(solve: Callable[[Task], Answer], task: Task, limit: float, folder: 
     return f"{min(times)} {extra}"
 
 
-def _warm(name: str) -> None:
+def _warm(name: str, family: str) -> None:
     """Import and compile before any clock starts."""
     random = np.random.default_rng(0)
+    with_ridge = name in ("shrinklab", "scikit-learn") and family == "gaussian"
     for shape in ((60, 5), (30, 700)):
         X = random.standard_normal(shape)
-        for ratio in (1.0, 0.5, 0.0) if name in ("shrinklab", "scikit-learn") else (1.0, 0.5):
-            for work in ("fit", "path", "cv"):
-                lams = np.array([0.5] if work == "fit" else [0.5, 0.3])
-                CONTENDERS[name][0](Task(work, X, X[:, 0] + X[:, 1], lams, ratio))
+        y = X[:, 0] + X[:, 1]
+        if family != "gaussian":
+            y = np.column_stack((np.exp(y), y < 1)) if family == "cox" else 1.0 * (y > 0)
+        for ratio in (1.0, 0.5, 0.0) if with_ridge else (1.0, 0.5):
+            for work in ("fit", "path", "cv") if family == "gaussian" else ("cv",):
+                lams = np.array([0.5] if work == "fit" else [0.5, 0.1])
+                _solver(name, family)(Task(work, X, y, lams, ratio, family=family))
     if name == "shrinklab":
         sys.modules["shrinklab.solvers"].warm_up()
 
 
-def main(name: str) -> None:
+def main(name: str, *families: str) -> None:
     warnings.simplefilter("ignore")
-    solve, distribution = CONTENDERS[name]
+    distribution = _DISTRIBUTIONS.get(name, name)
     label = f"{distribution} {version(distribution)}"
-    _warm(name)
+    for family in families:
+        _warm(name, family)
     threadpool_limits(1)
     print(label, flush=True)
     for line in sys.stdin:
-        place, work, ratio, threads, limit = line.rstrip("\n").split("\t")
+        place, work, ratio, threads, limit, family = line.rstrip("\n").split("\t")
         folder = Path(place)
         X, y = _data(folder, name)
-        task = Task(work, X, y, np.fromfile(folder / "lams.bin"), float(ratio), int(threads))
+        lams, solve = np.fromfile(folder / "lams.bin"), _solver(name, family)
+        task = Task(work, X, y, lams, float(ratio), int(threads), family)
         if not (child := os.fork()):
             try:
                 print(_measure(solve, task, float(limit), folder), flush=True)
@@ -85,4 +98,4 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
