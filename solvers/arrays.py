@@ -1,5 +1,7 @@
 """Array types, and the vector operations from which the kernels are built."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -50,11 +52,12 @@ def dot_four(vector: Floats, rows: Four) -> tuple[float, float, float, float]:
     return a, b, c, d
 
 
-def aligned_matrix(rows: int, columns: int) -> Floats:
+def aligned_matrix(rows: int, columns: int, dtype: Any = np.float64) -> NDArray[Any]:
     """Room for a matrix, at least this wide, with every row starting on a 64-byte cache line."""
-    width = -(-columns // 8) * 8
-    buffer = np.empty(rows * width + 8)
-    start = -buffer.ctypes.data % 64 // 8
+    line = 64 // np.dtype(dtype).itemsize
+    width = columns + -columns % line
+    buffer = np.empty(rows * width + line, dtype)
+    start = -buffer.ctypes.data % 64 // buffer.itemsize
     return buffer[start : start + rows * width].reshape(rows, width)
 
 
@@ -63,3 +66,9 @@ def read_only(array: Floats) -> Floats:
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
+
+
+def cached_blocks(matrix: NDArray[Any]) -> list[NDArray[Any]]:
+    """Views of a few rows at a time, which stay in the cache from one operation to the next."""
+    step = max(1, 2**15 // matrix.shape[1])
+    return [matrix[start : start + step] for start in range(0, len(matrix), step)]

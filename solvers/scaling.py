@@ -74,22 +74,50 @@ class Sample:
         features: Indices | None = None,
         dtype: type = np.float64,
         unit: bool = False,
-        ones: bool = False,
     ) -> NDArray[Any]:
-        """Any rows of the data on this sample's scale; with `ones`, after a column of ones."""
+        """Any rows of the data on this sample's scale."""
         X, fill, centre = self.data.X, self.scaling.x_fill, self.scaling.x_mean
-        multipliers, first = self.multipliers, int(ones)
+        multipliers = self.multipliers
         if unit:
             multipliers = multipliers / np.where(self.x_norms > 0, self.x_norms, 1.0)
         width = len(fill if features is None else features)
-        out: NDArray[Any] = np.empty((len(rows), first + width), dtype)
+        out: NDArray[Any] = np.empty((len(rows), width), dtype)
         if features is None or width == len(fill):
-            scale_rows(X, rows, root_weights, fill, centre, multipliers, out, first)
+            scale_rows(X, rows, root_weights, fill, centre, multipliers, out)
         else:
             scaling = fill[features], centre[features], multipliers[features]
-            _scale_cells(X, rows, features, root_weights, *scaling, out, first)
-        out[:, :first] = 1.0
+            _scale_cells(X, rows, features, root_weights, *scaling, out)
         return out
+
+    def write_columns(self, rows: Indices, features: Indices, places: Indices, out: Floats) -> None:
+        """Write each feature, unweighted, to its place among the rows of `out`."""
+        scaling = self.scaling.x_fill, self.scaling.x_mean, self.multipliers
+        _scale_columns(self.data.X, rows, features, places, *scaling, out)
+
+
+@lean_kernel
+def _scaled(value: float, fill: float, centre: float, multiplier: float) -> float:
+    return ((fill if value != value else value) - centre) * multiplier
+
+
+@lean_kernel
+def _scale_columns(
+    X: Floats,
+    rows: Indices,
+    features: Indices,
+    places: Indices,
+    fill: Floats,
+    centre: Floats,
+    multipliers: Floats,
+    out: Floats,
+) -> None:
+    for start in range(0, len(rows), 64):  # rows that stay in cache while they are read across
+        some = rows[start : start + 64]
+        for k in range(len(features)):
+            j, column = np.uintp(features[k]), out[places[k], start:]
+            filler, mean, multiplier = fill[j], centre[j], multipliers[j]
+            for i in range(len(some)):
+                column[i] = _scaled(X[np.uintp(some[i]), j], filler, mean, multiplier)
 
 
 @lean_kernel
@@ -102,14 +130,13 @@ def _scale_cells(
     centre: Floats,
     multipliers: Floats,
     out: NDArray[Any],
-    first: int,
 ) -> None:
     """`scale_rows` for a few columns, without first copying them out of X."""
     for i in range(len(rows)):
-        row, scaled, root = X[rows[i]], out[i, first:], root_weights[i]
+        row, scaled, root = X[rows[i]], out[i], root_weights[i]
         for j in range(len(features)):
-            value, filler = row[np.uintp(features[j])], fill[j]
-            scaled[j] = ((filler if value != value else value) - centre[j]) * multipliers[j] * root
+            value = row[np.uintp(features[j])]
+            scaled[j] = _scaled(value, fill[j], centre[j], multipliers[j]) * root
 
 
 @lean_kernel
@@ -121,17 +148,14 @@ def scale_rows(
     centre: Floats,
     multipliers: Floats,
     out: NDArray[Any],
-    first: int,
 ) -> int:
-    """Write the scaled rows into `out` from its column `first`. Counts the missing cells."""
+    """Write the scaled rows into `out`. Counts the missing cells."""
     missing = 0
     for i in range(len(rows)):
-        row, scaled, root = X[rows[i]], out[i, first:], root_weights[i]
+        row, scaled, root = X[rows[i]], out[i], root_weights[i]
         for j in range(len(row)):
-            value, filler = row[j], fill[j]
-            absent = value != value
-            missing += absent
-            scaled[j] = ((filler if absent else value) - centre[j]) * multipliers[j] * root
+            missing += row[j] != row[j]
+            scaled[j] = _scaled(row[j], fill[j], centre[j], multipliers[j]) * root
     return missing
 
 

@@ -15,6 +15,7 @@ from shrinklab.solvers.folds import Folds, Split, splits_of
 from shrinklab.solvers.grid import POINTS, default_grid, extension
 from shrinklab.solvers.inputs import InputError, as_lams, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress, single_threaded_blas, thread_count
+from shrinklab.solvers.newton.training import LikelihoodTraining
 from shrinklab.solvers.quadratic.moments import Moments, moments_of, rough_centre, training_gram
 from shrinklab.solvers.quadratic.training import QuadraticTraining, wants_gram
 from shrinklab.solvers.results import CrossValidation, Solution, join, path_from
@@ -24,7 +25,6 @@ from shrinklab.solvers.training import Training, is_heavy, training_on
 _PROGRESS_BY_STRETCH = (0.8, 0.9, 1.0)  # the default grid, and at most two extensions
 _VALIDATION = 1  # its row in a score
 _THREAD_CELLS = 2**28  # fewer threads are used where their arrays would pass this (2 GB)
-_SCORED_CELLS = 2**20  # linear predictors are scored about this many at a time
 _STORED_CELLS = 2**24  # the folds' cross-products are kept if they fit in this, or in X's size
 
 
@@ -67,8 +67,8 @@ class _Folds:
         if total is None or split.training is not None:
             training = training_on(data, rows, self.with_gram, meter)
             sample, solution = training.sample, training.solve(lams, l1_ratio, meter)
-            if not data.family.is_quadratic:
-                scores = _scores(self.metric, sample, solution, split.validation)
+            if isinstance(training, LikelihoodTraining):
+                scores = _scores(self.metric, training, solution, split.validation)
                 return np.array((*scores, solution.converged))
         else:
             if self.held_out:
@@ -107,22 +107,21 @@ def _errors_from_rows(sample: Sample, solution: Solution, rows: Indices) -> Floa
 
 
 def _scores(
-    metric: Metric, sample: Sample, solution: Solution, validation: Indices
+    metric: Metric, training: LikelihoodTraining, solution: Solution, validation: Indices
 ) -> tuple[Floats, Floats]:
     """The metric on the training rows and on the validation rows, at each λ."""
-    data, n = sample.data, len(sample.rows)
-    rows = np.concatenate((sample.rows, validation))
-    y, weights = data.outcome[rows], data.weights[rows]
-    columns = sample.transform(rows, np.ones(len(rows)), solution.features, ones=True)
-    assert solution.intercepts is not None
-    coefs = np.zeros((len(solution.coefs) + 1, columns.shape[1]))  # the last is the offset alone
-    coefs[:-1, 0], coefs[:-1, 1:] = solution.intercepts, solution.coefs
-    others, parts = slice(0 if metric.by_difference else n, None), []
-    for some in np.array_split(coefs, min(len(coefs), 1 + len(coefs) * len(rows) // _SCORED_CELLS)):
-        etas = some @ columns.T
-        if data.offset is not None:
-            etas += data.offset[rows]
-        parts.append([metric.scores(y[on], etas[:, on], weights[on]) for on in (slice(n), others)])
+    data, n = training.sample.data, len(training.sample.rows)
+    rows = np.concatenate((training.sample.rows, validation))
+    y, weights, parts = data.outcome[rows], data.weights[rows], []
+    others = slice(0 if metric.by_difference else n, None)
+    for own, other in training.linear_predictors(solution, validation):
+        etas = np.hstack((own, other)) if metric.by_difference else other
+        parts.append(
+            (
+                metric.scores(y[:n], own, weights[:n]),
+                metric.scores(y[others], etas, weights[others]),
+            )
+        )
     trained, held_out = np.concatenate(parts, axis=1)
     if not metric.by_difference:
         return trained[:-1], held_out[:-1]

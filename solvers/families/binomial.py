@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.arrays import Floats, Indices, cached_blocks
 from shrinklab.solvers.families.family import Family, Loss, Metric, bounded_exp, by_name
 from shrinklab.solvers.families.ranking import area_under_curve
 from shrinklab.solvers.inputs import InputError
@@ -52,7 +52,9 @@ class LogisticLoss(Loss):
 
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    return LogisticLoss(y, weights).deviances(np.clip(etas, -_SUREST, _SUREST))
+    signs, shares = 1 - 2 * y, 2 * weights / weights.sum()
+    misses = (np.clip(some * signs, -_SUREST, _SUREST) for some in cached_blocks(etas))
+    return np.concatenate([np.log1p(np.exp(miss, out=miss), out=miss) @ shares for miss in misses])
 
 
 def _brier_score(y: Floats, etas: Floats, weights: Floats) -> Floats:

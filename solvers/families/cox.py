@@ -6,12 +6,12 @@ rows and its total risk is a running sum. Of d tied events, the l-th (from 0) is
 that total less the share l/d of the tied events' own risk.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.arrays import Floats, Indices, cached_blocks
 from shrinklab.solvers.families.family import (
     Family,
     Loss,
@@ -88,53 +88,41 @@ def _expect_events(
 
 @lean_kernel
 def _sweep(
-    events: _Events, weights: Floats, risks: _Risks, spare: Floats, totals: Floats, expect: bool
+    events: _Events, weights: Floats, risks: _Risks, by_row: Floats, totals: Floats, expect: bool
 ) -> None:
     for k in range(len(totals)):
         relative, carries = risks.relative[k], risks.carries[k % len(risks.carries)]
-        _sum_risk_sets(events, weights, relative, carries, spare, totals[k])
+        _sum_risk_sets(events, weights, relative, carries, by_row, totals[k])
         if expect:
-            _expect_events(events, weights, relative, carries, totals[k], spare)
+            _expect_events(events, weights, relative, carries, totals[k], by_row)
+
+
+class _Updates(NamedTuple):
+    """Welford's updates, one entry a row. A row joins its ties; the last of them takes all to the
+    risk set. A share is how far a mean moves; a root weighs the distance in the Hessian."""
+
+    tie_shares: Floats
+    tie_roots: Floats
+    set_shares: Floats
+    set_roots: Floats
 
 
 @lean_kernel
-def _welford_step(mean: Floats, row: Floats, share: float, weight: float, out: Floats) -> None:
-    """Move `mean` this share of the way to `row`; `out` gets the distance, times √weight."""
-    root = np.sqrt(weight)
-    for j in range(len(mean)):
-        distance = row[j] - mean[j]
-        out[j] = root * distance
-        mean[j] += share * distance
-
-
-@lean_kernel
-def _centre_on_risk_sets(
-    X: Floats,
-    events: _Events,
-    risks: Floats,
-    carries: Floats,
-    expected: Floats,
-    means: Floats,
-    out: Floats,
+def _plan_updates(
+    events: _Events, risks: Floats, carries: Floats, expected: Floats, updates: _Updates
 ) -> None:
-    """The Hessian sums the covariances of nested risk sets. By Welford's update, a row adds to
-    each the square of its distance from the mean of the rows before it. Tied events add their own
-    spread, and then join as one row."""
-    mean, tied_mean = means[0], means[1]
-    running, e, i = 0.0, 0, 0
-    while i < len(X):
-        is_event = e < len(events.first) and events.first[e] == i
-        count = events.last[e] - i + 1 if is_event else 1
-        row, risk, expectation = X[i], risks[i], expected[i]
-        if count > 1:
-            for j in range(len(row)):
-                tied_mean[j] = row[j]
-            row = tied_mean
-        for tied in range(i + 1, i + count):
-            risk, expectation = risk + risks[tied], expectation + expected[tied]
-            share = risks[tied] / risk if risk > 0 else 1.0
-            _welford_step(tied_mean, X[tied], share, expected[tied] * (1 - share), out[tied])
-        before = running * carries[i]
+    """The Hessian sums the covariances of nested risk sets. A row adds to each the square of its
+    distance from the mean of the rows before it."""
+    running, e, first = 0.0, 0, 0
+    while first < len(risks):
+        is_event = e < len(events.first) and events.first[e] == first
+        count = events.last[e] - first + 1 if is_event else 1
+        risk = expectation = 0.0
+        for i in range(first, first + count):
+            risk, expectation = risk + risks[i], expectation + expected[i]
+            share = updates.tie_shares[i] = risks[i] / risk if risk > 0 else 1.0
+            updates.tie_roots[i] = np.sqrt(expected[i] * (1 - share))
+        before = running * carries[first]
         running = before + risk
         share = risk / running if running > 0 else 1.0
         weight = expectation * (1 - share)
@@ -142,8 +130,22 @@ def _centre_on_risk_sets(
             left = (1 - events.removed[tied]) * risk
             smaller_share = left / (before + left)
             weight += events.weights[tied] * smaller_share * max(share - smaller_share, 0.0)
-        _welford_step(mean, row, share, weight, out[i])
-        e, i = e + count * is_event, i + count
+        e, first = e + count * is_event, first + count
+        updates.set_shares[first - 1], updates.set_roots[first - 1] = share, np.sqrt(weight)
+
+
+@lean_kernel
+def _apply_updates(updates: _Updates, columns: NDArray[Any], out: NDArray[Any]) -> None:
+    """Of the two distances that make an entry of `out`, only one has a root above 0."""
+    tie_shares, tie_roots, set_shares, set_roots = updates
+    for j in range(len(columns)):
+        column, root, tie_mean, set_mean, pending = columns[j], out[j], 0.0, 0.0, 0.0
+        for i in range(len(column)):
+            root[max(i - 1, 0)] = pending + tie_roots[i] * (column[i] - tie_mean)
+            tie_mean = (1 - tie_shares[i]) * tie_mean + tie_shares[i] * column[i]
+            pending = set_roots[i] * (tie_mean - set_mean)
+            set_mean = (1 - set_shares[i]) * set_mean + set_shares[i] * tie_mean
+        root[-1] = pending
 
 
 class PartialLikelihood(Loss):
@@ -196,11 +198,13 @@ class PartialLikelihood(Loss):
     def curvatures(self, eta: Floats) -> Floats:
         return self._expected(eta[None]).ravel()
 
-    def hessian_root(self, X: Floats, eta: Floats) -> Floats:
-        risks, root, means = self._risks(eta[None]), np.empty(X.shape), np.zeros((2, X.shape[1]))
-        weighted, expected = self.weights * risks.relative[0], self.curvatures(eta)
-        _centre_on_risk_sets(X, self.events, weighted, risks.carries[0], expected, means, root)
-        return root
+    def hessian_root(self, columns: NDArray[Any], eta: Floats, out: NDArray[Any]) -> NDArray[Any]:
+        risks, updates = self._risks(eta[None]), _Updates(*np.zeros((4, len(eta))))
+        weighted = self.weights * risks.relative[0]
+        self._totals(risks, expect=True)
+        _plan_updates(self.events, weighted, risks.carries[0], risks.relative[0], updates)
+        _apply_updates(updates, columns, out)
+        return out
 
     @property
     def has_minimum(self) -> bool:
@@ -208,12 +212,14 @@ class PartialLikelihood(Loss):
 
 
 def _latest_first(y: Floats) -> Indices:
-    return np.lexsort((y[:, 1], -y[:, 0]))
+    # Complex numbers sort by their real part first; unlike lexsort, quickly if nearly in order.
+    return np.argsort(1j * y[:, 1] - y[:, 0], kind="stable")
 
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
     order = _latest_first(y)
-    return PartialLikelihood(y[order], weights[order]).deviances(etas.take(order, axis=1))
+    loss = PartialLikelihood(y[order], weights[order])
+    return np.concatenate([loss.deviances(some.take(order, 1)) for some in cached_blocks(etas)])
 
 
 def _concordance(y: Floats, etas: Floats, weights: Floats) -> Floats:

@@ -7,10 +7,10 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.inputs import InputError, as_vector
@@ -69,9 +69,10 @@ class Loss(ABC):
     def curvatures(self, eta: Floats) -> Floats:
         """The diagonal of the Hessian, or a close bound on it."""
 
-    def hessian_root(self, X: Floats, eta: Floats) -> Floats:
-        """A matrix A, shaped like X, for which AᵀA is the Hessian in the coefficients of X."""
-        return X * np.sqrt(self.curvatures(eta))[:, None]
+    def hessian_root(self, columns: NDArray[Any], eta: Floats, out: NDArray[Any]) -> NDArray[Any]:
+        """Fill `out` with an A for which AAᵀ is the Hessian. Both have a row a coefficient."""
+        np.multiply(columns, np.sqrt(self.curvatures(eta)).astype(out.dtype), out=out)
+        return out
 
     @property
     def has_minimum(self) -> bool:

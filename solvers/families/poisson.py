@@ -1,29 +1,36 @@
 """A count, by Poisson regression: the loss of a row is exp(η) − yη. Log exposure is an offset."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Floats, cached_blocks
 from shrinklab.solvers.families.family import Family, Loss, Metric, bounded_exp, by_name
 from shrinklab.solvers.inputs import InputError
 
 
 class PoissonLoss(Loss):
-    def deviances(self, etas: Floats) -> Floats:
-        # With d = log(μ/y), half the deviance is y·(exp(d) − 1 − d), or μ where y is 0.
+    @cached_property
+    def _deviance_terms(self) -> tuple[Floats, Floats, Floats]:
         counted = self.y > 0
         sizes = np.where(counted, self.y, 1.0)
-        logs = etas - np.log(sizes)
+        return 1.0 * counted, np.log(sizes), 2 * self.weights * sizes
+
+    def deviances(self, etas: Floats) -> Floats:
+        # With d = log(μ/y), half the deviance is y·(exp(d) − 1 − d), or μ where y is 0.
+        counted, log_sizes, weights = self._deviance_terms
+        logs = etas - log_sizes
         ratios = bounded_exp(logs)
         ratios -= counted
         logs *= counted
         ratios -= logs
-        return 2 * (ratios @ (self.weights * sizes))
+        return ratios @ weights
 
     def residuals(self, etas: Floats) -> Floats:
-        means = bounded_exp(etas)
+        with np.errstate(over="ignore"):
+            means = np.exp(etas, out=etas)
         np.subtract(self.y, means, out=means)
         return np.multiply(means, self.weights, out=means)
 
@@ -40,7 +47,8 @@ class PoissonLoss(Loss):
 
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    return PoissonLoss(y, weights).deviances(etas)
+    loss = PoissonLoss(y, weights)
+    return np.concatenate([loss.deviances(some) for some in cached_blocks(etas)])
 
 
 class Poisson(Family):

@@ -2,8 +2,8 @@
 
 The points of a batch share one Hessian, taken near its middle, and move in step, so that their
 gradients are two matrix products. Anderson (1965) mixing makes up for the shared Hessian. No step
-is safeguarded: a point counts only once it is certified, and where a batch yields none,
-`proximal_newton` takes the next point alone.
+is safeguarded: a point counts only once it is certified, in double precision. Points that fall
+behind make a smaller batch, and in the end `proximal_newton` takes one alone.
 """
 
 import math
@@ -15,14 +15,18 @@ import numpy as np
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.newton.subproblem import GOAL, Subproblem, proximal_newton
 from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, magnitude, worst_violation
 from shrinklab.solvers.quadratic.active_set import State, new_state, solve_active_set, step_from
 
 _MOST_ROUNDS = 16  # of gradients, in one batch
 _USUAL_ROUNDS = 8  # batches grow while they take fewer, and shrink when they take more
+_MOST_POINTS = 48
 _BATCH_CELLS = 2**21  # rows × points
 _FORCING = 0.02  # share of a point's violation that one inner solve may leave
+_ROUGH = 300  # single precision serves after violations of this many allowances,
+_ROUGH_MISS = 3e-6  # and of this size beside `y_norm`
 
 
 class _Batch(NamedTuple):
@@ -31,7 +35,8 @@ class _Batch(NamedTuple):
     l1s: Floats
     l2s: Floats
     coefs: Floats
-    violations: Floats  # as shares of the allowance
+    violations: Floats  # as shares of the allowance; NaN once a point is given up
+    first_violations: Floats
     targets: Floats  # (points, 3, p): where the last three steps led, the latest first
     steps: Floats  # and those steps
     remembered: Indices  # how many of them count: those that ended on the same face
@@ -71,21 +76,25 @@ def _mix(batch: _Batch, k: int, x_norms: Floats) -> None:
 
 
 @lean_kernel
-def _advance(state: State, size: int, batch: _Batch, points: Indices, correlations: Floats) -> int:
+def _advance(
+    state: State, size: int, batch: _Batch, points: Indices, correlations: Floats, rounds: int
+) -> int:
     """Judge each of the points, and step those that fall short. Returns the factor's size."""
     norms, longest = state.x_norms, 0.0
     for norm in norms:
         longest = max(longest, norm)
     for row in range(len(points)):
         k = points[row]
-        coef, l1, l2, before = batch.coefs[k], batch.l1s[k], batch.l2s[k], batch.violations[k]
+        coef, l1, l2 = batch.coefs[k], batch.l1s[k], batch.l2s[k]
         worst = worst_violation(correlations[row], coef, l1, l2, state.factors, norms, 1.0)
-        batch.violations[k] = worst if worst < 10 * before else np.nan  # NaN: given up
-        if batch.violations[k] > GOAL:
-            rounding = ROUNDING * magnitude(coef, norms, 1.0)
-            noise = rounding
+        if rounds == 0:
+            batch.first_violations[k] = max(worst, 1e4)
+        on_time = worst < batch.first_violations[k] ** (1.25 * (1 - rounds / _MOST_ROUNDS))
+        batch.violations[k] = worst if on_time else np.nan
+        if on_time and worst > GOAL:
+            noise = ROUNDING * magnitude(coef, norms, 1.0)
             if l2 > 0:  # the factor holds another λ₂, so an exact solve would take many steps
-                noise = max(rounding, TOLERANCE * l1 / longest) * max(1, _FORCING * worst / AIM)
+                noise = max(noise, TOLERANCE * l1 / longest) * max(1, _FORCING * worst / AIM)
             size = step_from(state, size, coef, correlations[row], l1, l2, noise)
             _remember(batch, k, state.coef)
             _mix(batch, k, norms)
@@ -93,29 +102,36 @@ def _advance(state: State, size: int, batch: _Batch, points: Indices, correlatio
 
 
 def _solve_batch(
-    problem: Subproblem, middle: Floats, start: Floats, l1s: Floats, l2s: Floats, meter: Meter
-) -> tuple[Floats, int]:
-    """The leading points that were certified, and the rounds that it took."""
-    unit, count = problem.y_norm, len(l1s)
-    model = problem.quadratic_model(middle, problem.residual(middle) @ problem.X)
+    problem: Subproblem,
+    middle: Floats,
+    start: Floats,
+    l1s: Floats,
+    l2s: Floats,
+    rough: bool,
+    meter: Meter,
+) -> tuple[Floats, Flags, int]:
+    """The coefficients at each point, whether they are certified, and the rounds that it took."""
+    unit, count, width = problem.y_norm, len(l1s), len(start)
+    model = problem.quadratic_model(middle, rough)
     if not np.isfinite(model.xy).all():
-        return np.empty((0, len(start))), _MOST_ROUNDS
+        return np.empty((count, width)), np.zeros(count, np.bool_), _MOST_ROUNDS
     l1s, l2s = l1s / unit, l2s / unit
     coefs = solve_active_set(model, problem.factors, l1s, l2s, meter, start).coefs
-    targets, steps = np.zeros((2, count, 3, len(start)))
-    violations = np.full(count, np.inf)
-    batch = _Batch(l1s, l2s, coefs, violations, targets, steps, np.zeros(count, np.intp))
-    state = new_state(model.xx, problem.factors, problem.x_norms, np.zeros(len(start)))
+    violations, history = np.empty((2, count)), np.zeros((2, count, 3, width))
+    batch = _Batch(l1s, l2s, coefs, *violations, *history, np.zeros(count, np.intp))
+    state = new_state(model.xx, problem.factors, problem.x_norms, np.zeros(width))
     points, size, rounds = np.arange(count), 0, 0
-    while len(points) and rounds < _MOST_ROUNDS:
+    enough = max(_ROUGH, _ROUGH_MISS / max(TOLERANCE * l1s[count // 2], ROUNDING))
+    while len(points):
         meter.check()
-        correlations = problem.loss.residuals(problem.eta(coefs[points])) @ problem.X
+        correlations = problem.correlations(coefs[points], rough)
         correlations /= unit
-        size = _advance(state, size, batch, points, correlations)
+        size = _advance(state, size, batch, points, correlations, rounds)
+        found = batch.violations[points]
         # Back and forth, so that the factor always moves between neighbours.
-        points, rounds = points[violations[points] > GOAL][::-1].copy(), rounds + 1
-    certified = violations <= GOAL
-    return (coefs, rounds) if certified.all() else (coefs[: certified.argmin()], _MOST_ROUNDS)
+        points, rounds = points[found > (-1 if rough else GOAL)][::-1].copy(), rounds + 1
+        rough = rough and 2 * np.count_nonzero(found > enough) > len(found)
+    return coefs, batch.violations <= GOAL, rounds
 
 
 class _Answer(NamedTuple):
@@ -129,6 +145,7 @@ class Follower:
 
     def __init__(self, start: Floats, meter: Meter) -> None:
         self._width, self._meter, self._points = len(start), meter, 16
+        self._rough = True
         self._answers = [_Answer(math.inf, np.arange(len(start)), start)]
 
     def _on(self, answer: _Answer, columns: Indices) -> Floats:
@@ -137,46 +154,51 @@ class Follower:
         return coef[columns]
 
     def _guess(self, lam: float, last: Floats, columns: Indices) -> Floats:
-        """On the line through the last two answers, against log λ."""
-        if len(self._answers) < 3 or not self._answers[-2].lam > self._answers[-1].lam:
+        """On the line through the last two answers, against √λ."""
+        if len(self._answers) < 3:
             return last
         earlier, latest = self._answers[-2:]
-        reach = math.log(lam / latest.lam) / math.log(latest.lam / earlier.lam)
+        reach = (latest.lam**0.5 - lam**0.5) / (earlier.lam**0.5 - latest.lam**0.5 or math.inf)
         return last + min(reach, 16.0) * (last - self._on(earlier, columns))
 
     def follow(
         self, problem: Subproblem, columns: Indices, l1s: Floats, l2s: Floats
     ) -> tuple[Floats, Flags]:
         """The coefficients at each descending (λ₁, λ₂), and whether they are certified."""
-        lams, meter, done = l1s + l2s, self._meter, 0
+        lams, meter, total = l1s + l2s, self._meter, len(l1s)
         self._answers = [answer for answer in self._answers if answer.lam >= lams[0]]
-        coefs, converged = np.empty((len(lams), len(columns))), np.ones(len(lams), np.bool_)
-        while done < len(lams):
-            start = self._on(self._answers[-1], columns)
-            with meter.paused(), np.errstate(all="ignore"):
-                found = self._batch(problem, columns, start, l1s[done:], l2s[done:])
-                if not len(found):
-                    l1, l2 = float(l1s[done]), float(l2s[done])
-                    coef, converged[done] = proximal_newton(problem, start, l1, l2, meter)
-                    found = coef[None]
-            for coef in found:
-                coefs[done] = coef
-                self._answers.append(_Answer(lams[done], columns, coefs[done]))
-                done += 1
-            meter.advance(len(found))
-        return coefs, converged
+        coefs, certified = np.empty((total, len(columns))), np.zeros(total, np.bool_)
+        tried = np.full(total, 2 * total + 1)  # the size of the last batch that held each point
+        for k in range(total):
+            while not certified[k]:
+                start = self._on(self._answers[-1], columns)
+                with meter.paused(), np.errstate(all="ignore"):
+                    if tried[k] <= 2 or problem.is_dense(start, l2s[k]):
+                        l1, l2 = float(l1s[k]), float(l2s[k])
+                        coefs[k], certified[k] = proximal_newton(problem, start, l1, l2, meter)
+                        break
+                    left = int(np.append(certified[k:], True).argmax())
+                    count = self._batch_size(len(problem.X), left, tried[k])
+                    some, middle = slice(k, k + count), lams[k + count // 2]
+                    guess = self._guess(middle, start, columns)
+                    rough = self._rough and problem.gains_from_single_precision
+                    answer = _solve_batch(problem, guess, start, l1s[some], l2s[some], rough, meter)
+                coefs[some], certified[some], rounds = answer
+                if tried[k] > total:
+                    self._resize(count, rounds if certified[some].all() else _MOST_ROUNDS)
+                tried[some] = count
+                self._rough &= certified[some].any()
+            self._answers.append(_Answer(lams[k], columns, coefs[k]))
+            meter.advance(1)
+        return coefs, certified
 
-    def _batch(
-        self, problem: Subproblem, columns: Indices, start: Floats, l1s: Floats, l2s: Floats
-    ) -> Floats:
-        if problem.is_dense(start, l2s[0]):
-            return np.empty((0, len(columns)))
-        most = min(self._points, max(4, _BATCH_CELLS // len(problem.X)))
-        count = math.ceil(len(l1s) / max(1, round(len(l1s) / most)))  # leaves no short last batch
-        middle = self._guess(l1s[count // 2] + l2s[count // 2], start, columns)
-        found, rounds = _solve_batch(problem, middle, start, l1s[:count], l2s[:count], self._meter)
-        self._points = max(1, min(48, round(most * min(2.0, _USUAL_ROUNDS / rounds))))
-        return found
+    def _batch_size(self, rows: int, left: int, tried: int) -> int:
+        most = min(self._points, max(4, _BATCH_CELLS // rows), tried // 2)
+        return math.ceil(left / max(1, round(left / most)))  # leaves no short last batch
+
+    def _resize(self, count: int, rounds: int) -> None:
+        base = self._points if rounds <= _USUAL_ROUNDS else count
+        self._points = max(2, min(_MOST_POINTS, round(base * min(2.0, _USUAL_ROUNDS / rounds))))
 
 
 def wide_ridge_path(
@@ -189,16 +211,16 @@ def wide_ridge_path(
     penalised = penalised[np.argsort(-(problem.x_norms**2)[penalised] / problem.factors[penalised])]
     roots = np.sqrt(problem.factors[penalised])
     basis, triangle = np.linalg.qr((problem.X[:, penalised] / roots).T)
-    X = np.ascontiguousarray(np.hstack((problem.X[:, free], triangle.T)))
+    X = np.hstack((problem.X[:, free], triangle.T))
     rotated = np.arange(X.shape[1]) >= free.sum()
     # Smaller norms tighten the tolerance, as errors add up on the way back.
     norms = 0.1 * np.sqrt(problem.loss.weights @ X**2)
     norms = np.maximum(norms, 1e-3 * problem.x_norms.min())
-    reduced = replace(problem, X=X, factors=rotated.astype(np.float64), x_norms=norms)
+    reduced = replace(problem, columns=Columns.holding(X.T), factors=1.0 * rotated, x_norms=norms)
     follower = Follower(np.append(start[free], np.zeros(len(triangle))), meter)
     found = follower.follow(reduced, np.arange(X.shape[1]), np.zeros(len(l2s)), l2s)[0]
     coefs = np.empty((len(l2s), len(free)))
     coefs[:, free], coefs[:, penalised] = found[:, ~rotated], found[:, rotated] @ basis.T / roots
-    correlations = problem.loss.residuals(problem.eta(coefs)) @ problem.X
+    correlations = problem.correlations(coefs)
     points = zip(correlations, coefs, l2s, strict=True)
     return coefs, np.array([problem.violation(g, coef, 0.0, l2) <= 1 for g, coef, l2 in points])

@@ -1,13 +1,14 @@
 """A loss on a few working columns, and the safeguarded steps that minimise it."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Floats, cached_blocks
 from shrinklab.solvers.families.family import Loss
 from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.optimality import AIM, worst_violation
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.dual_newton import solve_dual
@@ -17,6 +18,7 @@ from shrinklab.solvers.quadratic.rows import without_factors
 
 GOAL = 0.8  # share of the allowance at which to stop, so that a recheck agrees
 _MOST_STEPS = 200
+_SINGLE_CELLS = 30_000
 _DENSE = 600  # features
 
 
@@ -25,11 +27,15 @@ class Subproblem:
     """loss(Xβ + offset) + Σ factors[j]·(λ₁|β[j]| + λ₂β[j]²/2). An intercept is a column of X."""
 
     loss: Loss
-    X: Floats
+    columns: Columns
     offset: Floats | None
     factors: Floats
     x_norms: Floats
     y_norm: float
+
+    @property
+    def X(self) -> Floats:
+        return self.columns.values.T
 
     def eta(self, coef: Floats) -> Floats:
         """Of one vector of coefficients, or of each row of several."""
@@ -41,6 +47,30 @@ class Subproblem:
     def residual(self, coef: Floats) -> Floats:
         return self.loss.residuals(self.eta(coef)[None]).ravel()
 
+    @property
+    def gains_from_single_precision(self) -> bool:
+        """Whether the products outweigh the conversions, and the columns are within its range."""
+        in_range = self.x_norms.min() > 1e-10 and max(self.x_norms.max(), self.y_norm) < 1e10
+        return bool(self.X.shape[1] >= 32 and self.X.size >= _SINGLE_CELLS and in_range)
+
+    @cached_property
+    def _single(self) -> Columns:
+        return Columns.holding(self.columns.values, np.float32)
+
+    def residuals(self, coefs: Floats, rough: bool = False) -> Columns:
+        """At each row of `coefs`; if `rough`, in single precision."""
+        residuals = (self._single if rough else self.columns).combined(coefs)
+        for block in cached_blocks(residuals.values):
+            etas = block.astype(np.float64, copy=False)
+            if self.offset is not None:
+                etas += self.offset
+            block[:] = self.loss.residuals(etas)
+        return residuals
+
+    def correlations(self, coefs: Floats, rough: bool = False) -> Floats:
+        """Minus the gradient, on the terms of `residuals`."""
+        return (self._single if rough else self.columns).dots(self.residuals(coefs, rough))
+
     def violation(self, correlations: Floats, coef: Floats, l1: float, l2: float) -> float:
         """As `worst_violation`. A rounding error in η moves the residual about `y_norm` times."""
         unit = self.y_norm
@@ -48,14 +78,18 @@ class Subproblem:
             correlations / unit, coef, l1 / unit, l2 / unit, self.factors, self.x_norms, 1.0
         )
 
-    def quadratic_model(self, coef: Floats, correlations: Floats) -> Gram:
+    def quadratic_model(self, coef: Floats, rough: bool = False) -> Gram:
         """The loss to second order about `coef`, in units of `y_norm`."""
-        root = self.loss.hessian_root(self.X, self.eta(coef))
-        hessian = root.T @ root
+        values = (self._single if rough else self.columns).values
+        root, eta = Columns.empty(*values.shape, values.dtype), coef.astype(values.dtype) @ values
+        eta = np.add(eta, 0.0 if self.offset is None else self.offset, dtype=np.float64)
+        self.loss.hessian_root(values, eta, root.values)
+        hessian = root.dots(root)
+        correlations = values @ self.loss.residuals(eta[None])[0].astype(values.dtype)
         hessian *= 1 / self.y_norm
         hessian.flat[:: len(coef) + 1] += 1e-14 * self.x_norms**2  # weights may have underflowed
         # yy only sets the rounding allowance, which is kept below the certificate's.
-        return Gram(hessian, hessian @ coef + correlations / self.y_norm, 0.01)
+        return Gram(hessian, hessian @ coef + correlations / np.float64(self.y_norm), 0.01)
 
     def is_dense(self, coef: Floats, l2: float) -> bool:
         """Whether so many features are selected that a step is cheaper in the space of rows."""
@@ -80,7 +114,7 @@ class Subproblem:
 def _target_from_gram(
     problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
 ) -> Floats:
-    model = problem.quadratic_model(coef, residual @ problem.X)
+    model = problem.quadratic_model(coef)
     l1s, l2s = np.array([[l1], [l2]]) / problem.y_norm
     return solve_active_set(model, problem.factors, l1s, l2s, meter, coef).coefs.ravel()
 
@@ -89,7 +123,7 @@ def _target_from_rows(
     problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
 ) -> Floats:
     n = len(residual)
-    root = problem.loss.hessian_root(np.eye(n), problem.eta(coef)) * np.sqrt(n)
+    root = problem.loss.hessian_root(np.eye(n), problem.eta(coef), np.empty((n, n))).T * np.sqrt(n)
     X, start = root @ problem.X, n * np.linalg.lstsq(root.T, residual)[0]
     l1s, l2s, roots = np.array([l1]), np.array([l2]), np.sqrt(problem.factors)
     dual = partial(solve_dual, l1s=l1s, l2s=l2s, meter=meter, l1_factors=roots, start=start)
@@ -128,16 +162,18 @@ def maximum_likelihood(problem: Subproblem, start: Floats, meter: Meter) -> Maxi
     """
     X, loss, coef = problem.X, problem.loss, start
     # Directions that change the loss, found on columns of equal length so that units hide none.
-    _, values, right = thin_svd(loss.hessian_root(X / problem.x_norms, np.zeros(len(X))))
+    root = loss.hessian_root(X.T / problem.x_norms[:, None], np.zeros(len(X)), np.empty(X.T.shape))
+    _, values, right = thin_svd(root.T)
     directions = right.T / values / problem.x_norms[:, None]
-    basis, moved, worst = X @ directions, 0.0, 0.0
+    basis, moved, worst = directions.T @ X.T, 0.0, 0.0
     for _ in range(_MOST_STEPS if len(values) else 0):
         meter.check()
-        residual, root = problem.residual(coef), loss.hessian_root(basis, problem.eta(coef))
-        hessian = root.T @ root
+        residual = problem.residual(coef)
+        root = loss.hessian_root(basis, problem.eta(coef), np.empty(basis.shape))
+        hessian = root @ root.T
         hessian.flat[:: len(values) + 1] += 1e-16 * (hessian.trace() + problem.y_norm)
-        step = np.linalg.solve(hessian, residual @ basis)
-        moved = float(np.abs(basis @ step).max())
+        step = np.linalg.solve(hessian, basis @ residual)
+        moved = float(np.abs(step @ basis).max())
         worst = problem.violation(residual @ X, coef, 0.0, 0.0)
         if worst <= AIM:
             break

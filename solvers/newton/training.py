@@ -1,6 +1,7 @@
 """One set of training rows under a likelihood, and its path."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -11,6 +12,7 @@ from shrinklab.solvers.data import Data
 from shrinklab.solvers.grid import NullModel, with_gaps_bridged
 from shrinklab.solvers.inputs import NoFiniteAnswer
 from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.newton.path import Follower, wide_ridge_path
 from shrinklab.solvers.newton.subproblem import Subproblem, maximum_likelihood
 from shrinklab.solvers.quadratic.screen import Screen
@@ -18,6 +20,7 @@ from shrinklab.solvers.quadratic.working_set import Stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import sample_of
 
+_SCORED_CELLS = 2**21  # linear predictors are handed over about this many at a time
 _FEW_COLUMNS = 256  # with more, the path is solved on working sets
 
 
@@ -39,15 +42,56 @@ class LikelihoodTraining:
         self._x_norms = np.append(data.intercept and family.has_intercept, self.sample.x_norms)
         self._columns = np.flatnonzero(self._x_norms)
         self._free = np.flatnonzero((self._factors == 0) & (self._x_norms > 0))
+        self._last_built = self._free[:0], Columns.empty(0, len(rows))
 
-    def _subproblem(self, columns: Indices) -> Subproblem:
-        sample, features = self.sample, columns[columns > 0] - 1
-        X = sample.transform(
-            sample.rows, np.ones(len(sample.rows)), features, ones=0 in columns[:1]
+    def _built(self, wanted: Indices) -> Columns:
+        """These ascending columns on the training rows, copied from the last ones where it can."""
+        last_wanted, last = self._last_built
+        if np.array_equal(wanted, last_wanted):
+            return last
+        columns, places = Columns.empty(len(wanted), len(self.sample.rows)), np.arange(len(wanted))
+        _, here, there = np.intersect1d(wanted, last_wanted, True, return_indices=True)
+        columns.padded[here] = last.padded[there]
+        self._write(self.sample.rows, wanted, np.delete(places, here), columns)
+        self._last_built = wanted, columns
+        return columns
+
+    def _write(self, rows: Indices, wanted: Indices, places: Indices, columns: Columns) -> None:
+        columns.values[wanted == 0] = 1.0
+        places = places[wanted[places] > 0]
+        self.sample.write_columns(rows, wanted[places] - 1, places, columns.padded)
+
+    def _subproblem(self, wanted: Indices) -> Subproblem:
+        offset = None if self.sample.data.offset is None else self._offset
+        factors, norms = self._factors[wanted], self._x_norms[wanted]
+        return Subproblem(self._loss, self._built(wanted), offset, factors, norms, self._y_norm)
+
+    def linear_predictors(
+        self, solution: Solution, others: Indices
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """On the training rows and on some others, a few λ at a time; last, the offset alone."""
+        assert solution.intercepts is not None
+        sample, offset = self.sample, self.sample.data.offset
+        wanted = self._with_intercept(solution.features)
+        coefs = np.zeros((len(solution.coefs) + 1, len(wanted)))
+        coefs[:-1, wanted == 0], coefs[:-1, wanted > 0] = (
+            solution.intercepts[:, None],
+            solution.coefs,
         )
-        offset = None if sample.data.offset is None else self._offset
-        factors, norms = self._factors[columns], self._x_norms[columns]
-        return Subproblem(self._loss, X, offset, factors, norms, self._y_norm)
+        own, other = self._built(wanted), Columns.empty(len(wanted), len(others))
+        self._write(others, wanted, np.arange(len(wanted)), other)
+        step = max(4, _SCORED_CELLS // len(sample.rows))
+        for start in range(0, len(coefs), step):
+            etas = [
+                columns.combined(coefs[start : start + step]).values for columns in (own, other)
+            ]
+            if offset is not None:
+                etas[0] += self._offset
+                etas[1] += offset[others]
+            yield etas[0], etas[1]
+
+    def _with_intercept(self, features: Indices) -> Indices:
+        return np.concatenate((self._free[self._free == 0], features + 1))
 
     @cached_property
     def _everything(self) -> Subproblem:
@@ -145,10 +189,10 @@ class LikelihoodTraining:
         l2s: Floats,
     ) -> Stretch:
         """A `StretchSolver`. The follower finds its own start, from the answers before."""
-        columns = np.concatenate((self._free[self._free == 0], features + 1))
+        columns = self._with_intercept(features)
         problem = self._subproblem(columns)
         coefs, converged = follower.follow(problem, columns, l1s, l2s)
-        residuals = self._loss.residuals(problem.eta(coefs))
+        residuals = problem.residuals(coefs).values
         return Stretch(
             solution=_solution(columns, coefs, converged),
             residuals=self._as_working(residuals),

@@ -144,7 +144,7 @@ def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moment
         meter.check()
         chunk = rows[start : start + step]
         block, roots = buffer[: len(chunk)], np.sqrt(data.weights[chunk])
-        missing_cells = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block, 0)
+        missing_cells = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block)
         block[:, p] = roots * (data.y[chunk] - shift[p])
         block[:, p + 1] = roots
         with np.errstate(all="ignore"):

@@ -24,6 +24,7 @@ from shrinklab.solvers.scaling import Sample
 _SPARE = 100  # candidates beside the selected features, and up to one more for each of those
 _SPAN = 0.4  # a stretch runs down to this share of its first λ₁,
 _REACH = 0.7  # or on to this share of the largest correlation that is left out
+_LEAST_POINTS, _MOST_POINTS = 8, 32  # in a stretch
 _LARGEST_SECOND_TRY = 3000  # features
 
 
@@ -59,11 +60,12 @@ def solve_working_set(
     kept = free = np.flatnonzero((factors == 0) & (sample.x_norms > 0))
     parts: list[Solution] = []
     done, level = 0, 1.0  # the λ₁ that a ratio of 1 stands for
+    points = _MOST_POINTS  # fewer after a stretch has failed early
     while done < len(l1s):
         meter.check()
         features, runner_up = _with_candidates(kept, ratios)
         lowest = min(_SPAN * l1s[done], _REACH * runner_up * level)
-        end = done + int(np.count_nonzero(l1s[done : done + 32] >= lowest))
+        end = done + int(np.count_nonzero(l1s[done : done + points] >= lowest))
         l1, l2 = l1s[done:end], l2s[done:end]
         with meter.paused():
             stretch = solver(features, coef[features], residual, l1, l2)
@@ -71,6 +73,7 @@ def solve_working_set(
         passed, ratios = screen.check(residuals, l1, magnitudes, features)
 
         level = l1[-1] if passed == len(l1) else np.inf
+        points = min(_MOST_POINTS, max(_LEAST_POINTS, 2 * passed))
         if passed < len(l1):
             passed = min(int(asked[np.searchsorted(asked, done + passed)]), end) - done
         resume = min(passed, len(l1) - 1)

@@ -103,13 +103,13 @@ def test_the_hessian_is_the_gradients_derivative(family, spread):
     X, y = example(family, 40, 3, ties=True)
     weights, eta = np.resize([1.0, 2.0, 0.5], 40), spread * X[:, 0]
     loss, rows, ordered = FAMILIES[family].loss_on(y, eta, weights)
-    root = loss.hessian_root(X[rows], ordered)
+    root = loss.hessian_root(X[rows].T, ordered, np.empty((3, 40)))
 
     def gradient(step):
         return -minus_gradient(family, y, eta + step, weights / weights.sum()) @ X
 
     expected = [(gradient(1e-5 * x) - gradient(-1e-5 * x)) / 2e-5 for x in X.T]
-    assert_allclose(root.T @ root, expected, rtol=1e-5, atol=1e-9)
+    assert_allclose(root @ root.T, expected, rtol=1e-5, atol=1e-9)
 
 
 def test_the_working_problem_has_the_fit_as_its_minimum(family):
