@@ -26,7 +26,7 @@ from shrinklab.datasets import (
 from shrinklab.datasets.outcome_defaults import guess_quantity
 from shrinklab.datasets.reading.reader import turning_question
 from shrinklab.datasets.wording import counted, quoted, shorten
-from shrinklab.ui import links
+from shrinklab.ui import layout, links
 from shrinklab.ui.kept_work import KeptWork
 from shrinklab.ui.reading import option_widgets, show_decisions
 from shrinklab.ui.text import plain
@@ -98,9 +98,13 @@ def data_changed() -> None:
     current, session = uploads(), links.session()
     session.forget(session.of_data)
     current.refused = None
-    if current.table and links.get(Source.data) == UPLOAD:
+    if links.get(Source.data) != UPLOAD:
+        return
+    if current.table:
         current.work.restore(current.table)
         _name_in_link(current.table)
+    else:  # a browser that is a run behind may still choose a file that was just removed
+        links.put(Source.data, Source.data.default)
 
 
 def reread(options: ReadOptions) -> None:
@@ -132,7 +136,8 @@ def uploader(label: str, place: Place) -> None:
     key = _uploader_key(place)
 
     def changed() -> None:
-        if st.session_state.get(key) is None and place in uploads().received:
+        # An uploader also turns empty while it takes a second file, so it must not be replaced.
+        if st.session_state.get(key) is None and uploads().received.pop(place, None):
             remove()
 
     st.file_uploader(label, key=key, on_change=changed)
@@ -297,9 +302,9 @@ def _dismiss() -> None:
 
 
 def ask_for_file() -> None:
-    st.title("This view needs its file", anchor=False)
-    if hint := links.get(Source.file_hint):
-        st.markdown(f"The link describes it as **{plain(quoted(hint, 90))}**.")
+    hint = links.get(Source.file_hint)
+    lead = f"The link describes it as **{plain(quoted(hint, 90))}**." if hint else ""
+    layout.heading("This view needs its file", lead)
     st.markdown(
         "The link holds the settings, but never the rows. Upload the file that it was made on "
         "to see the same view, or choose other data in the sidebar."

@@ -1,6 +1,8 @@
 """Tables whose columns come with types: data frames, and Parquet, Stata and SPSS files."""
 
-import io
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,12 @@ from shrinklab.datasets.reading.cells import Cells, duration_text
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_READSTAT = """
+import io, pickle, sys, pyreadstat
+function, data, options = pickle.load(sys.stdin.buffer)
+pickle.dump(getattr(pyreadstat, function)(io.BytesIO(data), **options), sys.stdout.buffer)
+"""
 
 
 def frame_cells(frame: "pd.DataFrame") -> Cells:
@@ -56,7 +64,7 @@ def typed_shape(data: bytes, form: str) -> tuple[int, int]:
 
         about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
         return about.num_rows, about.num_columns
-    _, about = _read_statistics(data, form, metadataonly=True)
+    _, about = _read_statistics(data, form, metadataonly=True, output_format="dict")
     # SPSS may leave the count open; a cell takes at least a byte before compression.
     return about.number_rows or len(data) // about.number_columns, about.number_columns
 
@@ -101,7 +109,8 @@ def _code(code: float | str) -> str:
 
 
 def _read_statistics(data: bytes, form: str, **options: Any) -> Any:
-    import pyreadstat
-
-    read = pyreadstat.read_dta if form == "stata" else pyreadstat.read_sav
-    return read(io.BytesIO(data), **options)
+    """In a process of its own, because a damaged file can crash the library, and so the server."""
+    request = pickle.dumps(("read_dta" if form == "stata" else "read_sav", data, options))
+    command = [sys.executable, "-P", "-c", _READSTAT]
+    reply = subprocess.run(command, input=request, capture_output=True, check=True, timeout=600)
+    return pickle.loads(reply.stdout)

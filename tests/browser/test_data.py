@@ -34,9 +34,18 @@ def test_names_stay_text(visitor):
     rows = [[*HOSTILE[:6], "![y](y)"], *houses()[1:]]
     visitor.open("data").upload("![f](f).csv", as_text(rows).encode())
     assert [row[0] for row in grid(visitor)[1:]] == rows[0]
-    assert "“![x](y)” (4)" in visitor.text
+    visitor.page.get_by_text("4 notes").click()
+    visitor.page.get_by_text("“![x](y)” (4)").wait_for()
     assert grid(visitor.pick("Rows"))[0][:4] == HOSTILE[:4]
-    visitor.go("Fit", "Model")
+    visitor.go("Fit", "5. Model")
     for view in ("Scores", "Predict", "Export"):
         assert "“![y](y)”" in visitor.pick(view).text
         assert visitor.page.get_by_test_id("stMain").locator("img").count() == 0
+
+
+def test_a_second_file_takes_the_place_of_the_first_and_keeps_its_roles(visitor):
+    visitor.open("data").upload("houses.csv", as_text(houses()).encode())
+    set_role(visitor, 0, "ignored")
+    visitor.upload("corrected.csv", as_text(houses(50)).encode())
+    visitor.page.get_by_text("corrected.csv has 50 rows").wait_for()
+    assert json.loads(visitor.settle().query["roles"]) == {"area": "ignored"}

@@ -31,6 +31,13 @@ def test_a_file_cut_short_is_refused(form):
         read(FILES[form][: len(FILES[form]) // 2 + 3])
 
 
+def test_a_file_that_crashes_its_library_is_refused():
+    damaged = bytearray(FILES["spss"])
+    damaged[damaged.index(b"\4\0\0\0\1\0\0\0\5\0\0\0") + 9] = 64  # labels for no variable
+    with pytest.raises(DataError, match="not a readable SPSS"):
+        read(bytes(damaged))
+
+
 def test_labelled_codes_can_be_numbers():
     assert {*contents(read(FILES["spss"], answers={"type:garden": "numbers"}))["garden"]} == {1, 2}
 
