@@ -26,6 +26,11 @@ def without_codes(columns: dict[str, Column], log: Log) -> dict[str, Column]:
             found[code][column.name] = sure
     columns = dict(columns)
     for code, where in found.items():
+        sure = any(where.values())
+        # Among hundreds of columns, a few end in a telltale number or two by chance.
+        rare = all(np.count_nonzero(columns[name].values == code) < 4 for name in where)
+        if not sure and rare and len(where) < len(numeric) / 100:
+            continue
         # A file uses its code throughout, also where the column's spread hides it.
         others = (c.name for c in numeric if c.name not in where and _stands_out(c.values, code))
         names = [*where, *others]
@@ -34,7 +39,7 @@ def without_codes(columns: dict[str, Column], log: Log) -> dict[str, Column]:
             f"{_written(code)} stands far from the other values of {named(names, 4)}, in "
             f"{counted(int(cells), 'cell')}, as a code for a missing value would"
         )
-        key, sure = f"code:{_written(code)}", any(where.values())
+        key = f"code:{_written(code)}"
         if log.decide(key, finding, ("missing", "numbers"), sure, names) == "missing":
             columns |= {name: blanked(columns[name], [_written(code)]) for name in names}
     return columns
@@ -84,11 +89,11 @@ def _outliers(values: Floats) -> Iterator[tuple[float, bool]]:
             varied = len(ordered) - size >= 10
             only_negative = codes[-1] < 0 <= nearest < farthest
             if all(_TELLTALE.fullmatch(_written(code)) for code in codes):
-                # A small number that ends a short column, once, is likely just its largest.
-                usual = 0 < codes[-1] < 99 and times[size - 1] < 2
-                far = (gap >= max(spread * (3 if usual else 1), abs(codes[-1]) / 10)) or (
-                    only_negative and varied and not usual
-                )
+                # A small number that ends a column, once, is likely just its extreme.
+                usual = abs(codes[-1]) < 99 and times[size - 1] < 2
+                least = spread * (3 if usual and not only_negative else 1)
+                far = gap >= max(least, abs(codes[-1]) / 10)
+                far |= only_negative and varied and not usual
             elif size == 1 and times[0] >= 3 and (codes[0] or times[0] < counts.sum() / 2):
                 isolated = varied and (gap > 1 or times[0] > 3 * times[1])
                 far = (gap > (2 if codes[0] < 0 else 3) * spread and (varied or only_negative)) or (

@@ -36,7 +36,7 @@ def test_names_stay_text(visitor):
     assert [row[0] for row in grid(visitor)[1:]] == rows[0]
     visitor.page.get_by_text("4 notes").click()
     visitor.page.get_by_text("“![x](y)” (4)").wait_for()
-    assert grid(visitor.pick("Rows"))[0][:4] == HOSTILE[:4]
+    assert grid(visitor.pick("Rows"))[0][1:5] == HOSTILE[:4]
     visitor.go("Fit", "5. Model")
     for view in ("Scores", "Predict", "Export"):
         assert "“![y](y)”" in visitor.pick(view).text

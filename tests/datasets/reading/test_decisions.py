@@ -321,3 +321,11 @@ def test_a_question_is_not_lost_with_a_column_that_text_would_have_ignored(kind)
     table = read(DOUBTFUL["words"] if kind == "words" else pairs)
     with pytest.raises(OpenQuestion):
         Study(table, Spec(target="y"))
+
+
+def test_a_wide_table_is_not_asked_about_what_chance_put_there():
+    counts = np.random.default_rng(0).lognormal(2, 1.2, (30, 600)).round()
+    counts[4, 7] = 777
+    rows = [[f"g{j}" for j in range(600)], *counts.tolist()]
+    assert not read(as_text(rows)).decisions
+    assert "777" in asked(read(as_text([row[5:10] for row in rows])))
