@@ -52,12 +52,17 @@ def dot_four(vector: Floats, rows: Four) -> tuple[float, float, float, float]:
     return a, b, c, d
 
 
+@lean_kernel
+def _cells_before_line(buffer: NDArray[Any]) -> int:
+    return -np.int64(buffer.ctypes.data) % 64 // buffer.itemsize  # type: ignore[return-value]
+
+
 def aligned_matrix(rows: int, columns: int, dtype: Any = np.float64) -> NDArray[Any]:
     """Room for a matrix, at least this wide, with every row starting on a 64-byte cache line."""
     line = 64 // np.dtype(dtype).itemsize
     width = columns + -columns % line
     buffer = np.empty(rows * width + line, dtype)
-    start = -buffer.ctypes.data % 64 // buffer.itemsize
+    start = _cells_before_line(buffer)
     return buffer[start : start + rows * width].reshape(rows, width)
 
 

@@ -62,18 +62,18 @@ class Sample:
         return self.root_weights * centred * (self.y_norm > 0)
 
     def columns(
-        self, features: Indices | None = None, dtype: type = np.float64, unit: bool = False
+        self, features: Indices | None = None, unit: bool = False, out: NDArray[Any] | None = None
     ) -> NDArray[Any]:
         """The working X, or some ascending columns of it; with `unit`, of root mean square 1."""
-        return self.transform(self.rows, self.root_weights, features, dtype, unit)
+        return self.transform(self.rows, self.root_weights, features, unit, out)
 
     def transform(
         self,
         rows: Indices,
         root_weights: Floats,
         features: Indices | None = None,
-        dtype: type = np.float64,
         unit: bool = False,
+        out: NDArray[Any] | None = None,
     ) -> NDArray[Any]:
         """Any rows of the data on this sample's scale."""
         X, fill, centre = self.data.X, self.scaling.x_fill, self.scaling.x_mean
@@ -81,7 +81,7 @@ class Sample:
         if unit:
             multipliers = multipliers / np.where(self.x_norms > 0, self.x_norms, 1.0)
         width = len(fill if features is None else features)
-        out: NDArray[Any] = np.empty((len(rows), width), dtype)
+        out = np.empty((len(rows), width)) if out is None else out
         if features is None or width == len(fill):
             scale_rows(X, rows, root_weights, fill, centre, multipliers, out)
         else:

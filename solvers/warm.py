@@ -21,5 +21,7 @@ def warm_up() -> None:
     for X in (tall, wide):
         for l1_ratio in (1.0, 0.01, 0.0):
             cross_validate(X, y, l1_ratio, lams=[1.0, 0.1, 0.0], folds=2, threads=1)
-    survival = np.column_stack((np.exp(y), np.ones(len(y))))
-    cross_validate(tall, survival, family="cox", metric="concordance", lams=[0.1], folds=2)
+    X = random.standard_normal((600, 120))  # large enough for single precision
+    survival = np.column_stack((np.exp(X[:, 0]), np.ones(len(X))))
+    cross_validate(X, survival, family="cox", metric="concordance", lams=[0.3], folds=2)
+    cross_validate(X[:, 1:3], survival, family="cox", lams=[0.1, 0.0], folds=2)

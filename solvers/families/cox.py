@@ -40,7 +40,7 @@ class _Risks(NamedTuple):
     """exp(η − level), where a row's level keeps its risk set's total within range."""
 
     relative: Floats  # one row for each linear predictor
-    levels: Floats  # these two have a single row if all share it
+    levels: Floats  # these two have no columns where every level is 0
     carries: Floats  # exp(the level of the row before − this row's)
 
 
@@ -49,41 +49,40 @@ def _sum_risk_sets(
     events: _Events, weights: Floats, risks: Floats, carries: Floats, before: Floats, totals: Floats
 ) -> None:
     """Write the risk of the rows `before` each row, and the total set against each event."""
-    running = 0.0
+    running, rescaled = 0.0, len(carries) > 0
     for i in range(len(risks)):
-        before[i] = running * carries[i]
-        running = running * carries[i] + weights[i] * risks[i]
+        if rescaled:
+            running *= carries[i]
+        before[i] = running
+        running += weights[i] * risks[i]
     for e in range(len(totals)):
-        first, last, removed = (
-            np.uintp(events.first[e]),
-            np.uintp(events.last[e]),
-            events.removed[e],
-        )
+        first, last = np.uintp(events.first[e]), np.uintp(events.last[e])
         at_risk = before[last] + weights[last] * risks[last]
-        totals[e] = (1 - removed) * at_risk + removed * before[first]
+        totals[e] = (1 - events.removed[e]) * at_risk + events.removed[e] * before[first]
 
 
 @lean_kernel
 def _expect_events(
     events: _Events, weights: Floats, risks: Floats, carries: Floats, totals: Floats, steps: Floats
 ) -> None:
-    """Overwrite `risks` with each row's weight times its cumulative hazard."""
+    """Overwrite `risks` with each row's weight times its cumulative hazard, and `totals` too."""
+    hazards, rescaled = totals, len(carries) > 0
+    for e in range(len(totals)):
+        hazards[e] = events.weights[e] / totals[e]
     for i in range(len(steps)):
         steps[i] = 0.0
     for e in range(len(totals)):
-        first, last, removed = (
-            np.uintp(events.first[e]),
-            np.uintp(events.last[e]),
-            events.removed[e],
-        )
-        hazard = events.weights[e] / totals[e]
-        steps[last + np.uintp(1)] += (1 - removed) * hazard
-        steps[first] += removed * hazard * carries[first]
-    running = 0.0
-    for i in range(len(risks) - 1, -1, -1):
-        running += steps[i + 1]
+        first, last = np.uintp(events.first[e]), np.uintp(events.last[e])
+        steps[last + np.uintp(1)] += (1 - events.removed[e]) * hazards[e]
+        if first < last:
+            steps[first] += events.removed[e] * hazards[e] * (carries[first] if rescaled else 1.0)
+    running, after = 0.0, steps[1:]
+    for back in range(len(risks)):
+        i = np.uintp(len(risks) - 1 - back)
+        running += after[i]
         risks[i] *= weights[i] * running
-        running *= carries[i]
+        if rescaled:
+            running *= carries[i]
 
 
 @lean_kernel
@@ -91,7 +90,7 @@ def _sweep(
     events: _Events, weights: Floats, risks: _Risks, by_row: Floats, totals: Floats, expect: bool
 ) -> None:
     for k in range(len(totals)):
-        relative, carries = risks.relative[k], risks.carries[k % len(risks.carries)]
+        relative, carries = risks.relative[k], risks.carries[k]
         _sum_risk_sets(events, weights, relative, carries, by_row, totals[k])
         if expect:
             _expect_events(events, weights, relative, carries, totals[k], by_row)
@@ -122,7 +121,7 @@ def _plan_updates(
             risk, expectation = risk + risks[i], expectation + expected[i]
             share = updates.tie_shares[i] = risks[i] / risk if risk > 0 else 1.0
             updates.tie_roots[i] = np.sqrt(expected[i] * (1 - share))
-        before = running * carries[first]
+        before = running * carries[first] if len(carries) else running
         running = before + risk
         share = risk / running if running > 0 else 1.0
         weight = expectation * (1 - share)
@@ -161,15 +160,16 @@ class PartialLikelihood(Loss):
         self.events = _Events(rows[start], rows[stop - 1], removed, mean_weights)
         # The totals of a perfect model, in which tied events hold all the risk.
         self._saturated = float(mean_weights @ np.log(mean_weights * tied * (1 - removed)))
-        self._unscaled = np.zeros((1, len(y))), np.ones((1, len(y)))
 
     def _risks(self, etas: Floats) -> _Risks:
         if etas.min() > -_SAFE_EXPONENT and etas.max() < _SAFE_EXPONENT:
-            return _Risks(np.exp(etas), *self._unscaled)
+            return _Risks(
+                np.exp(etas, order="C"), np.empty((len(etas), 0)), np.empty((len(etas), 0))
+            )
         last_tied = np.arange(len(self.y))
         last_tied[self.event_rows] = self.events.last
         levels = np.maximum.accumulate(etas, axis=1).take(last_tied, axis=1)
-        carries = np.exp(-np.diff(levels, prepend=levels[:, :1]))
+        carries = np.exp(-np.diff(levels, prepend=levels[:, :1]), order="C")
         return _Risks(np.exp(etas - levels, order="C"), levels, carries)
 
     def _totals(self, risks: _Risks, expect: bool) -> Floats:
@@ -179,9 +179,9 @@ class PartialLikelihood(Loss):
 
     def log_totals(self, etas: Floats) -> Floats:
         """The log of the risk set against each event."""
-        risks = self._risks(np.ascontiguousarray(etas))
+        risks = self._risks(etas)
         logs: Floats = np.log(self._totals(risks, expect=False))
-        return logs + risks.levels[:, self.event_rows]
+        return logs + risks.levels[:, self.event_rows] if risks.levels.size else logs
 
     def _expected(self, etas: Floats) -> Floats:
         risks = self._risks(etas)

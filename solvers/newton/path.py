@@ -13,19 +13,19 @@ from typing import NamedTuple
 import numpy as np
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.newton.subproblem import GOAL, Subproblem, proximal_newton
 from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, magnitude, worst_violation
-from shrinklab.solvers.quadratic.active_set import State, new_state, solve_active_set, step_from
+from shrinklab.solvers.quadratic.active_set import State, follow_from, step_from
 
 _MOST_ROUNDS = 16  # of gradients, in one batch
-_USUAL_ROUNDS = 8  # batches grow while they take fewer, and shrink when they take more
-_MOST_POINTS = 48
+_USUAL_ROUNDS = 9  # batches grow while they take fewer, and shrink when they take more
+_MOST_POINTS = 64
 _BATCH_CELLS = 2**21  # rows × points
 _FORCING = 0.02  # share of a point's violation that one inner solve may leave
-_ROUGH = 300  # single precision serves after violations of this many allowances,
+_ROUGH = 3000  # single precision serves after violations of this many allowances,
 _ROUGH_MISS = 3e-6  # and of this size beside `y_norm`
 
 
@@ -116,81 +116,82 @@ def _solve_batch(
     if not np.isfinite(model.xy).all():
         return np.empty((count, width)), np.zeros(count, np.bool_), _MOST_ROUNDS
     l1s, l2s = l1s / unit, l2s / unit
-    coefs = solve_active_set(model, problem.factors, l1s, l2s, meter, start).coefs
+    guesses, state, size = follow_from(start, model, problem.factors, l1s, l2s, meter)
+    coefs = guesses.coefs
     violations, history = np.empty((2, count)), np.zeros((2, count, 3, width))
     batch = _Batch(l1s, l2s, coefs, *violations, *history, np.zeros(count, np.intp))
-    state = new_state(model.xx, problem.factors, problem.x_norms, np.zeros(width))
-    points, size, rounds = np.arange(count), 0, 0
+    state.x_norms[:] = problem.x_norms  # the certificate's, not those under the curvature
+    points, rounds = np.arange(count), 0
     enough = max(_ROUGH, _ROUGH_MISS / max(TOLERANCE * l1s[count // 2], ROUNDING))
     while len(points):
         meter.check()
+        points = points[::-1].copy()  # back and forth, so that the factor moves between neighbours
         correlations = problem.correlations(coefs[points], rough)
         correlations /= unit
         size = _advance(state, size, batch, points, correlations, rounds)
         found = batch.violations[points]
-        # Back and forth, so that the factor always moves between neighbours.
-        points, rounds = points[found > (-1 if rough else GOAL)][::-1].copy(), rounds + 1
+        points, rounds = points[found > (-1 if rough else GOAL)], rounds + 1
         rough = rough and 2 * np.count_nonzero(found > enough) > len(found)
     return coefs, batch.violations <= GOAL, rounds
 
 
-class _Answer(NamedTuple):
-    lam: float
-    columns: Indices
-    coef: Floats
+def _extrapolated(lams: Floats, coefs: Floats, lam: float) -> Floats:
+    """On the line through two answers, against √λ."""
+    earlier, latest = map(math.sqrt, lams)
+    reach = (latest - math.sqrt(lam)) / (earlier - latest) if latest < earlier < math.inf else 0.0
+    return coefs[1] + min(reach, 16.0) * (coefs[1] - coefs[0])  # type: ignore[no-any-return]
 
 
 class Follower:
     """Follows one path, on columns that may change from one call to the next."""
 
     def __init__(self, start: Floats, meter: Meter) -> None:
-        self._width, self._meter, self._points = len(start), meter, 16
-        self._rough = True
-        self._answers = [_Answer(math.inf, np.arange(len(start)), start)]
+        self._width, self._meter, self._points, self._rough = len(start), meter, 16, True
+        # The last call's answers, after the two that led up to them.
+        self._lams, self._columns = np.full(2, np.inf), np.arange(len(start))
+        self._coefs = np.array([start, start])
 
-    def _on(self, answer: _Answer, columns: Indices) -> Floats:
-        coef = np.zeros(self._width)
-        coef[answer.columns] = answer.coef
-        return coef[columns]
-
-    def _guess(self, lam: float, last: Floats, columns: Indices) -> Floats:
-        """On the line through the last two answers, against √λ."""
-        if len(self._answers) < 3:
-            return last
-        earlier, latest = self._answers[-2:]
-        reach = (latest.lam**0.5 - lam**0.5) / (earlier.lam**0.5 - latest.lam**0.5 or math.inf)
-        return last + min(reach, 16.0) * (last - self._on(earlier, columns))
+    def _resume(self, columns: Indices, lams: Floats) -> None:
+        end = int(np.count_nonzero(self._lams >= lams[0]))
+        earlier = np.zeros((2, self._width))
+        earlier[:, self._columns] = self._coefs[end - 2 : end]
+        self._lams, self._columns = np.concatenate((self._lams[end - 2 : end], lams)), columns
+        self._coefs = np.empty((len(self._lams), len(columns)))
+        self._coefs[:2] = earlier[:, columns]
 
     def follow(
         self, problem: Subproblem, columns: Indices, l1s: Floats, l2s: Floats
     ) -> tuple[Floats, Flags]:
         """The coefficients at each descending (λ₁, λ₂), and whether they are certified."""
-        lams, meter, total = l1s + l2s, self._meter, len(l1s)
-        self._answers = [answer for answer in self._answers if answer.lam >= lams[0]]
-        coefs, certified = np.empty((total, len(columns))), np.zeros(total, np.bool_)
+        self._resume(columns, l1s + l2s)
+        meter, total, coefs, k = self._meter, len(l1s), self._coefs[2:], 0
+        certified = np.arange(total + 1) == total  # one more, at which every run of misses ends
         tried = np.full(total, 2 * total + 1)  # the size of the last batch that held each point
-        for k in range(total):
-            while not certified[k]:
-                start = self._on(self._answers[-1], columns)
-                with meter.paused(), np.errstate(all="ignore"):
-                    if tried[k] <= 2 or problem.is_dense(start, l2s[k]):
-                        l1, l2 = float(l1s[k]), float(l2s[k])
-                        coefs[k], certified[k] = proximal_newton(problem, start, l1, l2, meter)
-                        break
-                    left = int(np.append(certified[k:], True).argmax())
-                    count = self._batch_size(len(problem.X), left, tried[k])
-                    some, middle = slice(k, k + count), lams[k + count // 2]
-                    guess = self._guess(middle, start, columns)
+        while k < total:
+            start, first = self._coefs[k + 1], k
+            with meter.paused(), np.errstate(all="ignore"):
+                if tried[k] <= 2 or problem.is_dense(start, l2s[k]):
+                    l1, l2 = float(l1s[k]), float(l2s[k])
+                    coefs[k], certified[k] = proximal_newton(problem, start, l1, l2, meter)
+                    k += 1
+                else:
+                    count = self._batch_size(
+                        len(problem.X), int(certified[k:].argmax()), int(tried[k])
+                    )
+                    some, before = slice(k, k + count), slice(k, k + 2)
+                    middle = self._lams[k + 2 + count // 2]
+                    guess = _extrapolated(self._lams[before], self._coefs[before], middle)
                     rough = self._rough and problem.gains_from_single_precision
                     answer = _solve_batch(problem, guess, start, l1s[some], l2s[some], rough, meter)
-                coefs[some], certified[some], rounds = answer
-                if tried[k] > total:
-                    self._resize(count, rounds if certified[some].all() else _MOST_ROUNDS)
-                tried[some] = count
-                self._rough &= certified[some].any()
-            self._answers.append(_Answer(lams[k], columns, coefs[k]))
-            meter.advance(1)
-        return coefs, certified
+                    coefs[some], certified[some], rounds = answer
+                    if tried[k] > total:
+                        self._resize(count, rounds if certified[some].all() else _MOST_ROUNDS)
+                    tried[some] = count
+                    self._rough &= bool(certified[some].any())
+            rest = certified[k:total]
+            k = total if rest.all() else k + int(rest.argmin())
+            meter.advance(k - first)
+        return coefs, certified[:total]
 
     def _batch_size(self, rows: int, left: int, tried: int) -> int:
         most = min(self._points, max(4, _BATCH_CELLS // rows), tried // 2)

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from shrinklab.solvers.arrays import Floats, cached_blocks
+from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.families.family import Loss
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.optimality import AIM, worst_violation
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.dual_newton import solve_dual

@@ -8,11 +8,11 @@ from functools import cached_property, partial
 import numpy as np
 
 from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.data import Data
 from shrinklab.solvers.grid import NullModel, with_gaps_bridged
 from shrinklab.solvers.inputs import NoFiniteAnswer
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.newton.columns import Columns
 from shrinklab.solvers.newton.path import Follower, wide_ridge_path
 from shrinklab.solvers.newton.subproblem import Subproblem, maximum_likelihood
 from shrinklab.solvers.quadratic.screen import Screen
@@ -21,7 +21,6 @@ from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import sample_of
 
 _SCORED_CELLS = 2**21  # linear predictors are handed over about this many at a time
-_FEW_COLUMNS = 256  # with more, the path is solved on working sets
 
 
 class LikelihoodTraining:
@@ -44,15 +43,23 @@ class LikelihoodTraining:
         self._free = np.flatnonzero((self._factors == 0) & (self._x_norms > 0))
         self._last_built = self._free[:0], Columns.empty(0, len(rows))
 
+    @property
+    def _needs_working_sets(self) -> bool:
+        """Whether a Hessian on all columns would cost more than choosing among them."""
+        n, p = len(self.sample.rows), len(self._columns)
+        return p > (640 if 1_000 < n < 20_000 else 256)
+
     def _built(self, wanted: Indices) -> Columns:
         """These ascending columns on the training rows, copied from the last ones where it can."""
         last_wanted, last = self._last_built
         if np.array_equal(wanted, last_wanted):
             return last
-        columns, places = Columns.empty(len(wanted), len(self.sample.rows)), np.arange(len(wanted))
-        _, here, there = np.intersect1d(wanted, last_wanted, True, return_indices=True)
-        columns.padded[here] = last.padded[there]
-        self._write(self.sample.rows, wanted, np.delete(places, here), columns)
+        columns = Columns.empty(len(wanted), len(self.sample.rows))
+        places = np.full(len(self._factors), -1)
+        places[last_wanted] = np.arange(len(last_wanted))
+        sources = places[wanted]
+        columns.copy_from(last, sources)
+        self._write(self.sample.rows, wanted, np.flatnonzero(sources < 0), columns)
         self._last_built = wanted, columns
         return columns
 
@@ -129,7 +136,7 @@ class LikelihoodTraining:
     def null_model(self) -> NullModel:
         problem, coef = self._subproblem(self._free), self._null_coef[self._free]
         residual, weights = problem.residual(coef), self._loss.weights
-        if len(self._columns) > _FEW_COLUMNS:
+        if self._needs_working_sets:
             correlations = self._screen.largest_correlations(self._as_working(residual))
         else:
             correlations = np.zeros(len(self._factors))
@@ -169,7 +176,7 @@ class LikelihoodTraining:
         start = self._null_coef[self._columns]
         if l1_ratio == 0 and len(self._columns) > len(sample.rows) + len(self._free):
             path = _solution(self._columns, *wide_ridge_path(self._everything, start, l2s, meter))
-        elif l1_ratio == 0 or len(self._columns) <= _FEW_COLUMNS:
+        elif l1_ratio == 0 or not self._needs_working_sets:
             answer = Follower(self._null_coef, meter).follow(
                 self._everything, self._columns, l1s, l2s
             )

@@ -60,7 +60,7 @@ class State(NamedTuple):
     matrix_product: Floats  # the same at the current λ₂
 
 
-def new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> State:
+def _new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> State:
     """A state at `coef`, whose correlations and factor are still to be computed."""
     p = len(factors)
     room = aligned_matrix(p + _BLOCK + 7, p)
@@ -283,8 +283,8 @@ def _follow_path(
     violations: Floats,
     errors: Floats,
     counters: Floats,
-) -> None:
-    """Write each λ's coefficients, and report its worst violation and mean squared residual."""
+) -> int:
+    """Write each λ's coefficients, worst violation and mean squared residual. Returns the size."""
     coef, correlations, size = state.coef, state.correlations, started
     stale_steps = np.inf  # steps spent because the factor holds an earlier λ₂
     for k in range(len(l1s)):
@@ -300,7 +300,7 @@ def _follow_path(
         # Aim well inside the certificate, but settle for it where rounding gets in the way.
         while worst > (2 * AIM if attempts < 3 else 1.0) and stalled < _PATIENCE:
             if is_stopped(counters):
-                return
+                return size
             noise = ROUNDING * magnitude(coef, state.x_norms, y_norm)
             admitted = _admit(state, size, l1, l2, noise, attempts > 0)
             # When many enter, more will follow, and the face will have to be solved again.
@@ -318,6 +318,21 @@ def _follow_path(
         violations[k] = worst
         errors[k] = y_norm * y_norm - dot(coef, xy) - dot(coef, correlations)
         count_point(counters)
+    return size
+
+
+def follow_from(
+    start: Floats, gram: Gram, factors: Floats, l1s: Floats, l2s: Floats, meter: Meter
+) -> tuple[Solution, State, int]:
+    """The answer at each (λ₁, λ₂), and the last state with its size, for `step_from`."""
+    p, count, size = len(factors), len(l1s), int(np.count_nonzero(start))
+    state = _new_state(gram.xx, factors, gram.x_norms, start.copy())
+    state.correlations[:] = gram.xy - gram.xx @ start if size else gram.xy
+    coefs, violations, errors = np.empty((count, p)), np.empty(count), np.empty(count)
+    history, outputs = (np.zeros(p), np.zeros(p)), (coefs, violations, errors, meter.counters)
+    size = _follow_path(state, size, gram.xy, gram.y_norm, l1s, l2s, *history, *outputs)
+    meter.check()
+    return Solution(np.arange(p), coefs, violations <= 1, np.maximum(errors, 0.0)), state, size
 
 
 def solve_active_set(
@@ -329,13 +344,5 @@ def solve_active_set(
     start: Floats | None = None,
 ) -> Solution:
     """Solve at each (λ₁, λ₂) in turn, from the coefficients `start` or from 0."""
-    p, count = len(factors), len(l1s)
-    coef = np.zeros(p) if start is None else start.copy()
-    state = new_state(gram.xx, factors, gram.x_norms, coef)
-    state.correlations[:] = gram.xy if start is None else gram.xy - gram.xx @ coef
-    coefs, violations, errors = np.empty((count, p)), np.empty(count), np.empty(count)
-    size, history = int(np.count_nonzero(coef)), (np.zeros(p), np.zeros(p))
-    outputs = coefs, violations, errors, meter.counters
-    _follow_path(state, size, gram.xy, gram.y_norm, l1s, l2s, *history, *outputs)
-    meter.check()
-    return Solution(np.arange(p), coefs, violations <= 1, np.maximum(errors, 0.0))
+    start = np.zeros(len(factors)) if start is None else start
+    return follow_from(start, gram, factors, l1s, l2s, meter)[0]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.optimality import ROUNDING, TOLERANCE
 from shrinklab.solvers.scaling import Sample
@@ -33,7 +34,8 @@ class Screen:
 
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
-        self._unit_columns = sample.columns(dtype=np.float32, unit=True)
+        self._unit_rows = Columns.empty(len(sample.rows), len(sample.x_norms), np.float32)
+        sample.columns(unit=True, out=self._unit_rows.padded)
         self._error = (len(sample.rows) + 8) * 2.0**-24  # in a mean product of unit vectors
         factors = sample.data.factors
         self._gains = sample.x_norms / np.where(factors > 0, factors, np.inf)
@@ -42,7 +44,7 @@ class Screen:
         """Mean products of unit columns and unit residuals, and the residuals' sizes."""
         sizes = np.sqrt(np.mean(residuals**2, axis=1)) + 1e-300
         units = residuals / (residuals.shape[1] * sizes[:, None])
-        return units.astype(np.float32) @ self._unit_columns, sizes
+        return self._unit_rows.combined(units).values, sizes
 
     def largest_correlations(self, residual: Floats) -> Floats:
         """Each |correlation|; those that could be the largest for their factor are exact."""

@@ -10,6 +10,7 @@ import pytest
 
 from shrinklab import solvers
 
+ROOT = Path(__file__).parents[2]
 CALLEE = "from ..jit import kernel\n@kernel\ndef callee():\n    return {}\n"
 CALLER = (
     "from .jit import kernel\nfrom .below.callee import callee\n"
@@ -69,3 +70,16 @@ def test_warm_up_compiles_every_kernel_that_python_calls():
         solvers.coordinate_update,
     ]
     assert all(entry.signatures for entry in entries)
+
+
+def test_squared_error_compiles_no_kernel_of_another_family():
+    code = (
+        "import sys, numba, numpy as np; from shrinklab.solvers import cross_validate\n"
+        "X = np.random.default_rng(0).normal(size=(40, 5)); cross_validate(X, X[:, 0] + X[:, 1])\n"
+        "for name, module in list(sys.modules.items()):\n"
+        "    for value in vars(module).values() if name.startswith('shrinklab.') else ():\n"
+        "        if numba.extending.is_jitted(value) and value.signatures: print(value.__module__)"
+    )
+    used = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert "active_set" in used
+    assert not [part for part in ("newton", "families", "columns") if part in used]

@@ -4,8 +4,7 @@ BLAS copies both sides of a product into panels. With a dozen vectors that copy 
 the arithmetic, so these kernels read the columns where they lie, four against four.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,8 +85,16 @@ def _combine(coefs: Matrix, columns: Matrix, order: Indices, out: Matrix) -> Non
                     a[i], b[i], c[i], d[i] = _plus(_plus(sums, y[i], of_y), z[i], of_z)
 
 
-@dataclass(frozen=True)
-class Columns:
+@lean_kernel
+def _copy(columns: Matrix, sources: Indices, out: Matrix) -> None:
+    for j in range(len(sources)):
+        if sources[j] >= 0:
+            source, target = columns[sources[j]], out[j]
+            for i in range(len(target)):
+                target[i] = source[i]
+
+
+class Columns(NamedTuple):
     """`values` has a row for each column. `padded` adds zeros, up to what the kernels take."""
 
     padded: Matrix
@@ -104,6 +111,10 @@ class Columns:
         columns = Columns.empty(len(values), values.shape[1], dtype)
         columns.values[:] = values
         return columns
+
+    def copy_from(self, other: "Columns", sources: Indices) -> None:
+        """Column j becomes the other's column `sources[j]`, unless that is negative."""
+        _copy(other.padded, sources, self.padded)
 
     def combined(self, coefs: Floats) -> "Columns":
         """One weighted sum of the columns for each row of `coefs`."""
