@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shrinklab.analysis.admission import Cost, admitted
+from shrinklab.analysis.keys import Key
 from shrinklab.analysis.source import UPLOAD, Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.datasets import (
@@ -137,7 +138,8 @@ def uploader(label: str, place: Place) -> None:
 
     def changed() -> None:
         # An uploader also turns empty while it takes a second file, so it must not be replaced.
-        if st.session_state.get(key) is None and uploads().received.pop(place, None):
+        if st.session_state.get(key) is None and place in uploads().received:
+            del uploads().received[place]
             remove()
 
     st.file_uploader(label, key=key, on_change=changed)
@@ -252,7 +254,7 @@ def _mention_repairs(table: Table) -> None:
 
 def _name_in_link(table: Table) -> None:
     size = f"{counted(table.n_rows, 'row')}, {len(table.columns):,} columns"
-    named = {
+    named: dict[Key[Any], Any] = {
         Source.file: table.fingerprint,
         Source.file_hint: f"{shorten(table.name, 50)}, {size}",
         Spec.read: uploads().options,
