@@ -66,10 +66,13 @@ class _Folds:
         rows, errors = split.training_rows(data), None
         if total is None or split.training is not None:
             training = training_on(data, rows, self.with_gram, meter)
-            sample, solution = training.sample, training.solve(lams, l1_ratio, meter)
             if isinstance(training, LikelihoodTraining):
+                solution = training.solve(lams, l1_ratio, meter)
                 scores = _scores(self.metric, training, solution, split.validation)
                 return np.array((*scores, solution.converged))
+            if both := training.errors_without_fitting(split.validation, lams, l1_ratio, meter):
+                return np.array((*both, np.ones(len(lams))))
+            sample, solution = training.sample, training.solve(lams, l1_ratio, meter)
         else:
             if self.held_out:
                 held_out = self.held_out[index]

@@ -21,6 +21,7 @@ def warm_up() -> None:
     for X in (tall, wide):
         for l1_ratio in (1.0, 0.01, 0.0):
             cross_validate(X, y, l1_ratio, lams=[1.0, 0.1, 0.0], folds=2, threads=1)
+    cross_validate(wide, y, 0.001, folds=2, threads=1)  # selects far more features than rows
     X = random.standard_normal((600, 120))  # large enough for single precision
     survival = np.column_stack((np.exp(X[:, 0]), np.ones(len(X))))
     cross_validate(X, survival, family="cox", metric="concordance", lams=[0.3], folds=2)

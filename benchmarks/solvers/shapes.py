@@ -117,7 +117,7 @@ def shapes_of(family: str) -> dict[str, Shape]:
         "corr": _correlated_columns,
         "wide": partial(_chained_columns, 200, 10_000),
     }
-    others = {
+    others: dict[str, Callable[[], Floats]] = {
         "dummies": lambda: _dummies()[0][:1_500, :160],
         "square": partial(_chained_columns, 300, 320),
     }

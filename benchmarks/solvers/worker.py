@@ -64,7 +64,7 @@ def _warm(name: str, family: str) -> None:
         X = random.standard_normal(shape)
         y = X[:, 0] + X[:, 1]
         if family != "gaussian":
-            y = np.column_stack((np.exp(y), y < 1)) if family == "cox" else 1.0 * (y > 0)
+            y = np.column_stack((np.exp(y), y < 1)) if family == "cox" else np.heaviside(y, 0.0)
         for ratio in (1.0, 0.5, 0.0) if with_ridge else (1.0, 0.5):
             for work in ("fit", "path", "cv") if family == "gaussian" else ("cv",):
                 lams = np.array([0.5] if work == "fit" else [0.5, 0.1])

@@ -78,11 +78,11 @@ def _expect_events(
             steps[first] += events.removed[e] * hazards[e] * (carries[first] if rescaled else 1.0)
     running, after = 0.0, steps[1:]
     for back in range(len(risks)):
-        i = np.uintp(len(risks) - 1 - back)
-        running += after[i]
-        risks[i] *= weights[i] * running
+        row = np.uintp(len(risks) - 1 - back)
+        running += after[row]
+        risks[row] *= weights[row] * running
         if rescaled:
-            running *= carries[i]
+            running *= carries[row]
 
 
 @lean_kernel

@@ -16,7 +16,7 @@ class PoissonLoss(Loss):
     def _deviance_terms(self) -> tuple[Floats, Floats, Floats]:
         counted = self.y > 0
         sizes = np.where(counted, self.y, 1.0)
-        return 1.0 * counted, np.log(sizes), 2 * self.weights * sizes
+        return counted.astype(np.float64), np.log(sizes), 2 * self.weights * sizes
 
     def deviances(self, etas: Floats) -> Floats:
         # With d = log(μ/y), half the deviance is y·(exp(d) − 1 − d), or μ where y is 0.

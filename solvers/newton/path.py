@@ -118,8 +118,8 @@ def _solve_batch(
     l1s, l2s = l1s / unit, l2s / unit
     guesses, state, size = follow_from(start, model, problem.factors, l1s, l2s, meter)
     coefs = guesses.coefs
-    violations, history = np.empty((2, count)), np.zeros((2, count, 3, width))
-    batch = _Batch(l1s, l2s, coefs, *violations, *history, np.zeros(count, np.intp))
+    (violations, firsts), (targets, steps) = np.empty((2, count)), np.zeros((2, count, 3, width))
+    batch = _Batch(l1s, l2s, coefs, violations, firsts, targets, steps, np.zeros(count, np.intp))
     state.x_norms[:] = problem.x_norms  # the certificate's, not those under the curvature
     points, rounds = np.arange(count), 0
     enough = max(_ROUGH, _ROUGH_MISS / max(TOLERANCE * l1s[count // 2], ROUNDING))
@@ -131,7 +131,7 @@ def _solve_batch(
         size = _advance(state, size, batch, points, correlations, rounds)
         found = batch.violations[points]
         points, rounds = points[found > (-1 if rough else GOAL)], rounds + 1
-        rough = rough and 2 * np.count_nonzero(found > enough) > len(found)
+        rough = rough and bool(2 * np.count_nonzero(found > enough) > len(found))
     return coefs, batch.violations <= GOAL, rounds
 
 

@@ -81,7 +81,8 @@ class Subproblem:
     def quadratic_model(self, coef: Floats, rough: bool = False) -> Gram:
         """The loss to second order about `coef`, in units of `y_norm`."""
         values = (self._single if rough else self.columns).values
-        root, eta = Columns.empty(*values.shape, values.dtype), coef.astype(values.dtype) @ values
+        root = Columns.empty(len(coef), len(self.X), values.dtype)
+        eta = coef.astype(values.dtype) @ values
         eta = np.add(eta, 0.0 if self.offset is None else self.offset, dtype=np.float64)
         self.loss.hessian_root(values, eta, root.values)
         hessian = root.dots(root)

@@ -7,9 +7,10 @@ than n × n is ever factored. (Semismooth Newton; Li, Sun and Toh 2018.)
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Floats, dot
+from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE
+from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, soft_threshold
 
 
 def solve_dual(
@@ -36,14 +37,15 @@ def solve_dual(
         last_miss = np.inf
         for _ in range(100 + 2 * n):
             meter.check()
-            coefs[k] = _shrunk(correlations, thresholds) / l2
+            coefs[k] = (correlations - np.clip(correlations, -thresholds, thresholds)) / l2
             mismatch = y - X @ coefs[k] - residual
             miss, new_signs = np.sqrt(np.mean(mismatch**2)), np.sign(coefs[k])
             if not miss > enough or (miss > last_miss / 2 and (new_signs == signs).all()):
                 break
             entered, signs = np.abs(new_signs) - np.abs(signs), new_signs
-            columns = X[:, entered != 0]
-            outer += (columns * (entered[entered != 0] / n)) @ columns.T
+            for change in (1, -1):
+                columns = X.take(np.flatnonzero(entered == change), axis=1)
+                outer += columns @ columns.T * (change / n)
             hessian = outer / l2
             hessian.flat[:: n + 1] += max(1.0, 1e-15 * hessian.trace())  # 1, unless rounded away
             step = np.linalg.solve(hessian, mismatch)
@@ -55,10 +57,7 @@ def solve_dual(
     return coefs
 
 
-def _shrunk(correlations: Floats, thresholds: Floats) -> Floats:
-    return correlations - np.clip(correlations, -thresholds, thresholds)
-
-
+@lean_kernel
 def _line_search(
     correlations: Floats,
     shift: Floats,
@@ -68,11 +67,13 @@ def _line_search(
     mismatch: Floats,
 ) -> float:
     """A length, at most 1, that ends near the minimum along the step."""
-    here, descent = _shrunk(correlations, thresholds), float(step @ mismatch)
-    low, high, length = 0.0, 1.0, 1.0
+    descent, low, high, length = dot(step, mismatch), 0.0, 1.0, 1.0
     for _ in range(60):
-        moved = _shrunk(correlations + length * shift, thresholds) - here
-        slope = length * (step @ step) + shift @ moved / scale - descent
+        slope = length * dot(step, step) - descent
+        for j in range(len(shift)):
+            here = soft_threshold(correlations[j], thresholds[j])
+            there = soft_threshold(correlations[j] + length * shift[j], thresholds[j])
+            slope += shift[j] * (there - here) * (1 / scale)
         if slope > 0.1 * descent:
             high = length
         elif slope < -0.1 * descent and length < 1:

@@ -9,13 +9,15 @@ import math
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats, dot, subtract_multiple
+from shrinklab.solvers.arrays import Floats, Indices, dot, subtract_multiple
+from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter, is_stopped
-from shrinklab.solvers.optimality import certify
+from shrinklab.solvers.optimality import ROUNDING, certify
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
+from shrinklab.solvers.scaling import Sample
 
 
 @lean_kernel
@@ -94,6 +96,30 @@ def ridge_from_gram(gram: Gram, factors: Floats, l2s: Floats, meter: Meter) -> S
 def ridge_from_rows(X: Floats, y: Floats, l2s: Floats, meter: Meter) -> Floats:
     """Coefficients through XXᵀ, for wide data: β = Xᵀ(XXᵀ/n + λ₂I)⁻¹y/n."""
     return _solve_shifted(X @ X.T / len(y), y / len(y), l2s, meter) @ X
+
+
+def wide_ridge_errors(
+    sample: Sample, validation: Indices, l2s: Floats, meter: Meter
+) -> tuple[Floats, Floats] | None:
+    """A fold's training and validation errors from XXᵀ alone; None unless that certifies them.
+
+    With β = Xᵀa/n, no violation exceeds its column's norm times that of y − (XXᵀ/n + λ₂I)a.
+    """
+    data, n, y = sample.data, len(sample.rows), sample.target
+    rows, weights = np.concatenate((sample.rows, validation)), data.weights[validation]
+    roots = np.concatenate((sample.root_weights, np.sqrt(weights / weights.sum())))
+    scaled = Columns.empty(len(rows), len(data.factors))
+    sample.transform(rows, roots, out=scaled.padded)
+    products = scaled.dots(scaled)[:n] / n
+    own = np.ascontiguousarray(products[:, :n])
+    with np.errstate(all="ignore"):
+        duals = _solve_shifted(own, y, l2s, meter)
+        residuals = roots * (data.y[rows] - sample.scaling.y_mean) - duals @ products
+        misses = np.linalg.norm(residuals[:, :n] - l2s[:, None] * duals, axis=1)
+        rounding = np.finfo(np.float64).eps * own.trace() * np.linalg.norm(duals, axis=1)
+    if not (misses + rounding <= ROUNDING * np.linalg.norm(y)).all():
+        return None
+    return np.mean(residuals[:, :n] ** 2, axis=1), np.sum(residuals[:, n:] ** 2, axis=1)
 
 
 def ridge_from_row_space(X: Floats, y: Floats, l2s: Floats, meter: Meter) -> Floats:

@@ -13,7 +13,12 @@ from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.least_squares import solve_least_squares
 from shrinklab.solvers.quadratic.moments import Gram, moments_of, rough_centre, training_gram
-from shrinklab.solvers.quadratic.ridge import ridge_from_gram, ridge_from_row_space, ridge_from_rows
+from shrinklab.solvers.quadratic.ridge import (
+    ridge_from_gram,
+    ridge_from_row_space,
+    ridge_from_rows,
+    wide_ridge_errors,
+)
 from shrinklab.solvers.quadratic.rows import Unpenalised, solve_on_rows
 from shrinklab.solvers.quadratic.screen import Screen
 from shrinklab.solvers.quadratic.working_set import least_squares_stretch, solve_working_set
@@ -70,6 +75,21 @@ class QuadraticTraining:
             repeats = np.zeros(count - len(positive), np.intp)
             parts.append(solve_least_squares(sample, self.gram).take(repeats))
         return join(parts)
+
+    def errors_without_fitting(
+        self, validation: Indices, lams: Floats, l1_ratio: float, meter: Meter
+    ) -> tuple[Floats, Floats] | None:
+        """Certified training and validation errors, where they can be had without coefficients."""
+        sample = self.sample
+        if (
+            self.gram is not None
+            or l1_ratio > 0
+            or lams[-1] == 0
+            or (sample.data.factors != 1).any()
+        ):
+            return None
+        l2 = split_penalty(1.0, 0.0, sample.scaling.y_scale)[1]
+        return wide_ridge_errors(sample, validation, l2 * lams, meter)
 
     def _penalised(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
         sample, factors = self.sample, self.sample.data.factors

@@ -57,7 +57,7 @@ def solve_working_set(
     """
     factors = sample.data.factors
     coef, residual = np.zeros(len(factors)), sample.target
-    kept = free = np.flatnonzero((factors == 0) & (sample.x_norms > 0))
+    kept = np.flatnonzero((factors == 0) & (sample.x_norms > 0))
     parts: list[Solution] = []
     done, level = 0, 1.0  # the λ₁ that a ratio of 1 stands for
     points = _MOST_POINTS  # fewer after a stretch has failed early
@@ -83,7 +83,7 @@ def solve_working_set(
             # A selected feature has a ratio of 1; the others in the set compete as candidates.
             correlations = np.abs(last_correlations) / l1[-1]
             ratios[features] = correlations / np.where(factors[features], factors[features], 1)
-            kept = np.union1d(free, features[part.coefs[resume] != 0])
+            kept = features[(part.coefs[resume] != 0) | (factors[features] == 0)]
         else:
             kept = features  # the set only grows until it passes, so the rounds end
         done += passed
@@ -136,7 +136,8 @@ def _with_candidates(kept: Indices, ratios: Floats) -> tuple[Indices, float]:
     near = int(np.count_nonzero(ratios > _REACH))
     count = min(_SPARE + min(len(kept), near), len(ratios))
     best = np.argpartition(ratios, -count)[-count:]
-    return np.union1d(kept, best[ratios[best] > 0]), max(float(ratios[best[0]]), 1e-300)
+    features = np.sort(np.concatenate((kept, best[ratios[best] > 0])))
+    return features, max(float(ratios[best[0]]), 1e-300)
 
 
 def _selected(part: Solution, features: Indices, count: int) -> Solution:

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from shrinklab.solvers import assign_folds, cross_validate, fit_path
 from shrinklab.solvers.jobs import Job, single_threaded_blas
+from shrinklab.solvers.quadratic.training import QuadraticTraining
 
 LAMS = [1.0, 0.1, 0.01]
 
@@ -132,3 +133,14 @@ def test_an_abandoned_job_leaves_no_thread_behind(regression):
         cross_validate(*regression(400, 300), folds=400, progress=leave, threads=2)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("shrinklab")]
     assert blas_threads() == before
+
+
+def test_wide_ridge_folds_form_no_coefficients_unless_rounding_demands_it(regression, monkeypatch):
+    solved, solve = [], QuadraticTraining.solve
+    monkeypatch.setattr(
+        QuadraticTraining, "solve", lambda *given: solved.append(1) or solve(*given)
+    )
+    X, y = regression(30, 900)
+    assert cross_validate(X, y, 0, folds=3).converged.all() and len(solved) == 1
+    smooth = X[:, :3] @ X[:3]
+    assert cross_validate(smooth, y, 0, lams=[1e-6], folds=3).converged.all() and len(solved) == 5
