@@ -15,8 +15,8 @@ from shrinklab.solvers.arrays import Floats
 OURS, FLOOR = "shrinklab", "XᵀX"
 # A peer is stopped once it has taken this many times the fastest peer so far, plus some slack.
 PATIENCE, SLACK = 1.1, 0.1
-# Under a likelihood the path is a heat, with this patience: who is stopped there goes no further.
-HEAT_PATIENCE = 1.5
+# Under a likelihood the path is a heat, with this patience: only those within it go further.
+HEAT_PATIENCE = 1.25
 
 _ROOT = Path(__file__).parents[2]
 
@@ -162,9 +162,9 @@ class SquaredErrorJudge(Judge):
 def run_race(race: Race, judge: Judge, workers: list[Worker]) -> list[Worker]:
     """`workers` begin with Shrinklab's, and go on in the order in which they should try.
 
-    Returns the peers that finished.
+    Returns the peers that finished within the patience.
     """
-    finishers = []
+    finished = {}
     ours, *others = workers
     own = race.timings[OURS] = ours.run(judge, limit=120)
     if race.tuned and race.work == "cv" and race.l1_ratio > 0:
@@ -179,5 +179,6 @@ def run_race(race: Race, judge: Judge, workers: list[Worker]) -> list[Worker]:
         timing = worker.run(judge, limit)
         race.timings[worker.name] = min(timing, race.timings.get(worker.name, timing), key=rank)
         if timing.status == "finished":
-            finishers.append(worker)
-    return finishers
+            finished[worker] = timing.seconds
+    least = min(finished.values(), default=0.0)
+    return [worker for worker, seconds in finished.items() if seconds <= patience * least + 0.01]

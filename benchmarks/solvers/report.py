@@ -32,8 +32,7 @@ ten refits. skglm runs on the tuned shapes only.
 
 In the other families the excess is above Shrinklab's certified answer, and `incomplete` marks a
 peer that did not return every λ. Python peers are cross-validated by a plain loop, without scoring.
-There a peer may take {HEAT_PATIENCE} times the fastest on one path, and is cross-validated only if
-it finishes that."""
+A peer is cross-validated only if it came within {HEAT_PATIENCE} times the fastest on one path."""
 
 
 def _penalty(race: Race) -> str:

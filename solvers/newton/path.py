@@ -8,7 +8,7 @@ behind make a smaller batch, and in the end `proximal_newton` takes one alone.
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, SupportsInt
 
 import numpy as np
 
@@ -89,6 +89,7 @@ def _advance(
         worst = worst_violation(correlations[row], coef, l1, l2, state.factors, norms, 1.0)
         if rounds == 0:
             batch.first_violations[k] = max(worst, 1e4)
+        # A point must gain digits fast enough to arrive by the last round.
         on_time = worst < batch.first_violations[k] ** (1.25 * (1 - rounds / _MOST_ROUNDS))
         batch.violations[k] = worst if on_time else np.nan
         if on_time and worst > GOAL:
@@ -129,10 +130,15 @@ def _solve_batch(
         correlations = problem.correlations(coefs[points], rough)
         correlations /= unit
         size = _advance(state, size, batch, points, correlations, rounds)
-        found = batch.violations[points]
+        found = batch.violations[points]  # a rough round certifies nothing
         points, rounds = points[found > (-1 if rough else GOAL)], rounds + 1
         rough = rough and bool(2 * np.count_nonzero(found > enough) > len(found))
     return coefs, batch.violations <= GOAL, rounds
+
+
+def _even_share(points: SupportsInt, size: SupportsInt) -> int:
+    """About `size`, but such that no short batch is left over."""
+    return math.ceil(int(points) / max(1, round(int(points) / int(size))))
 
 
 def _extrapolated(lams: Floats, coefs: Floats, lam: float) -> Floats:
@@ -166,40 +172,41 @@ class Follower:
         self._resume(columns, l1s + l2s)
         meter, total, coefs, k = self._meter, len(l1s), self._coefs[2:], 0
         certified = np.arange(total + 1) == total  # one more, at which every run of misses ends
-        tried = np.full(total, 2 * total + 1)  # the size of the last batch that held each point
+        tried = np.zeros(total, np.intp)  # the size of the last batch that held each point
         while k < total:
             start, first = self._coefs[k + 1], k
             with meter.paused(), np.errstate(all="ignore"):
-                if tried[k] <= 2 or problem.is_dense(start, l2s[k]):
+                if 0 < tried[k] <= 2 or problem.is_dense(start, l2s[k]):
                     l1, l2 = float(l1s[k]), float(l2s[k])
                     coefs[k], certified[k] = proximal_newton(problem, start, l1, l2, meter)
                     k += 1
                 else:
-                    count = self._batch_size(
-                        len(problem.X), int(certified[k:].argmax()), int(tried[k])
-                    )
-                    some, before = slice(k, k + count), slice(k, k + 2)
-                    middle = self._lams[k + 2 + count // 2]
-                    guess = _extrapolated(self._lams[before], self._coefs[before], middle)
-                    rough = self._rough and problem.gains_from_single_precision
-                    answer = _solve_batch(problem, guess, start, l1s[some], l2s[some], rough, meter)
-                    coefs[some], certified[some], rounds = answer
-                    if tried[k] > total:
-                        self._resize(count, rounds if certified[some].all() else _MOST_ROUNDS)
-                    tried[some] = count
-                    self._rough &= bool(certified[some].any())
+                    most = min(self._points, max(4, _BATCH_CELLS // len(problem.X)))
+                    count = _even_share(certified[k:].argmax(), min(most, tried[k] // 2 or most))
+                    some = slice(k, k + count)
+                    answer = self._batch(problem, k, l1s[some], l2s[some], again=tried[k] > 0)
+                    (coefs[some], certified[some]), tried[some] = answer, count
             rest = certified[k:total]
             k = total if rest.all() else k + int(rest.argmin())
             meter.advance(k - first)
         return coefs, certified[:total]
 
-    def _batch_size(self, rows: int, left: int, tried: int) -> int:
-        most = min(self._points, max(4, _BATCH_CELLS // rows), tried // 2)
-        return math.ceil(left / max(1, round(left / most)))  # leaves no short last batch
-
-    def _resize(self, count: int, rounds: int) -> None:
-        base = self._points if rounds <= _USUAL_ROUNDS else count
-        self._points = max(2, min(_MOST_POINTS, round(base * min(2.0, _USUAL_ROUNDS / rounds))))
+    def _batch(
+        self, problem: Subproblem, k: int, l1s: Floats, l2s: Floats, again: bool
+    ) -> tuple[Floats, Flags]:
+        """Solve from point k on, and learn how large and how rough the next batch may be."""
+        lams, before = self._lams[k:], self._coefs[k : k + 2]
+        middle = _extrapolated(lams[:2], before, lams[2 + len(l1s) // 2])
+        rough = self._rough and problem.gains_from_single_precision
+        coefs, certified, rounds = _solve_batch(
+            problem, middle, before[1], l1s, l2s, rough, self._meter
+        )
+        self._rough &= bool(certified.any())
+        if not again:
+            growth = min(2.0, _USUAL_ROUNDS / (rounds if certified.all() else _MOST_ROUNDS))
+            points = round(growth * (self._points if growth >= 1 else len(l1s)))
+            self._points = max(2, min(_MOST_POINTS, points))
+        return coefs, certified
 
 
 def wide_ridge_path(

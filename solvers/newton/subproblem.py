@@ -80,17 +80,21 @@ class Subproblem:
 
     def quadratic_model(self, coef: Floats, rough: bool = False) -> Gram:
         """The loss to second order about `coef`, in units of `y_norm`."""
-        values = (self._single if rough else self.columns).values
+        columns = self._single if rough else self.columns
+        values = columns.values
         root = Columns.empty(len(coef), len(self.X), values.dtype)
         eta = coef.astype(values.dtype) @ values
         eta = np.add(eta, 0.0 if self.offset is None else self.offset, dtype=np.float64)
         self.loss.hessian_root(values, eta, root.values)
         hessian = root.dots(root)
-        correlations = values @ self.loss.residuals(eta[None])[0].astype(values.dtype)
+        # Unlike BLAS, `dots` gives equal columns equal sums, so a duplicate has no cause to enter.
+        correlations = columns.dots(Columns.holding(self.loss.residuals(eta[None]), values.dtype))[
+            0
+        ]
         hessian *= 1 / self.y_norm
         hessian.flat[:: len(coef) + 1] += 1e-14 * self.x_norms**2  # weights may have underflowed
         # yy only sets the rounding allowance, which is kept below the certificate's.
-        return Gram(hessian, hessian @ coef + correlations / np.float64(self.y_norm), 0.01)
+        return Gram(hessian, hessian @ coef + correlations / self.y_norm, 0.01)
 
     def is_dense(self, coef: Floats, l2: float) -> bool:
         """Whether so many features are selected that a step is cheaper in the space of rows."""

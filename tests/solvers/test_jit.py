@@ -66,6 +66,10 @@ def test_warm_up_compiles_every_kernel_that_python_calls():
         solvers.optimality.violation,
         solvers.quadratic.ridge._tridiagonalise,
         solvers.quadratic.screen._scan,
+        solvers.quadratic.dual_newton._line_search,
+        solvers.newton.path._advance,
+        solvers.families.cox._apply_updates,
+        solvers.families.ranking._concordant_weight,
         solvers.soft_threshold,
         solvers.coordinate_update,
     ]

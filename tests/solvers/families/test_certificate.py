@@ -83,12 +83,29 @@ def test_a_support_far_beyond_n_is_optimal(family):
     assert np.count_nonzero(path.coefs[-1]) > 1000
 
 
-@pytest.mark.parametrize("shape", [(20_000, 30), (600, 300)])
+@pytest.mark.parametrize("shape", [(6_000, 40), (600, 300)])
 def test_a_large_problem_is_optimal(family, shape):
     X, y = example(family, *shape, ties=True)
     y = y if family != "cox" else np.column_stack((np.arange(len(y)) // 3 % 400, y[:, 1]))
     path = fit_path(X, y, family=family)
     assert_optimal(X, y, path, every=33 if family != "cox" else 99)
+
+
+def test_single_precision_leaves_one_copy_of_a_duplicate_at_zero(family):
+    X, y = example(family, 800, 60)
+    X[:, -1] = X[:, 0]
+    path = fit_path(X, y, family=family)
+    assert_optimal(X, y, path, every=33)
+    assert not (path.coefs[:, 0] * path.coefs[:, -1]).any()
+
+
+@pytest.mark.parametrize(("shape", "gradients"), [((2_000, 50), 7), ((100, 2_000), 16)])
+def test_a_path_takes_a_few_gradients_a_point(family, shape, gradients, monkeypatch):
+    loss, counts = FAMILIES[family].loss, []
+    residuals = loss.residuals
+    monkeypatch.setattr(loss, "residuals", lambda *a: counts.append(len(a[1])) or residuals(*a))
+    assert fit_path(*example(family, *shape), family=family).converged.all()
+    assert 100 < sum(counts) < 100 * gradients
 
 
 def test_the_grid_starts_where_the_first_feature_enters(family):
