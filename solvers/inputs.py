@@ -118,8 +118,10 @@ def columns_in_order(X: Any, names: Names) -> Any:
 
 
 def factors_in_order(factors: Any, names: Names) -> Any:
-    """The entries of a Series that have these names. An array is taken as it is."""
-    given = tuple(factors.keys()) if hasattr(factors, "keys") else None
+    """The entries of a Series that have these names. Unlabelled ones are taken as they are."""
+    given = tuple(factors.index) if hasattr(factors, "to_frame") else ()
+    if given == tuple(range(len(given))):
+        return factors
     return _matched(factors, given, names, "penalty_factors has no entry")
 
 

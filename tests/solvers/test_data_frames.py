@@ -51,6 +51,7 @@ def test_penalty_factors_in_a_series_are_matched_by_name():
     factors = pd.Series({"mass": 1, "age": 0, "dose": np.inf})
     expected = fit(X, y, 0.1, penalty_factors=[0, np.inf, 1]).coef
     assert_allclose(fit(FRAME, y, 0.1, penalty_factors=factors).coef, expected)
+    assert_allclose(fit(FRAME, y, 0.1, penalty_factors=pd.Series([0, np.inf, 1])).coef, expected)
     with pytest.raises(InputError, match="penalty_factors has no entry 'age'"):
         fit(FRAME, y, 0.1, penalty_factors=factors.rename({"age": "years"}))
 
