@@ -14,6 +14,7 @@ from shrinklab.analysis.admission import Cost
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.validation.folds import MOST_FOLDS, Scheme
 from shrinklab.datasets import Column, Role, Table
+from shrinklab.datasets.encoding import is_sparse
 from shrinklab.datasets.roles import default_role
 from shrinklab.solvers import FAMILIES
 from shrinklab.solvers.grid import POINTS
@@ -34,6 +35,7 @@ class Size:
     repeats: int = 1
     l1_ratio: float = 1.0
     family: str = "gaussian"
+    cells_a_row: int | None = None  # if X is sparse
 
     @classmethod
     def of(cls, table: Table, spec: Spec) -> Self:
@@ -44,16 +46,33 @@ class Size:
             folds = min(_levels(table.column(plan.column)), MOST_FOLDS)
         roles = dict.fromkeys(spec.reserved, Role.IGNORED) | _by_column(table, spec.roles)
         powers, outcome = _by_column(table, spec.powers), (spec.target, spec.time, spec.exposure)
-        features = sum(
+        widths = [
             _width(column, roles.get(name) or default_role(column), powers.get(name, 1))
             for name, column in table.columns.items()
             if name not in outcome
+        ]
+        features, cells = np.sum([(0, 0), *widths], axis=0).tolist()
+        return cls(
+            table.n_rows,
+            max(features, 1),
+            folds,
+            len(plan.rounds()),
+            spec.l1_ratio,
+            spec.family or cls.family,
+            cells if is_sparse(features, cells) else None,
         )
-        family = spec.family or cls.family
-        return cls(table.n_rows, max(features, 1), folds, len(plan.rounds()), spec.l1_ratio, family)
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.cells_a_row is not None
 
     @property
     def matrix(self) -> int:
+        """Its bytes as it is stored. A sparse cell has an index too."""
+        return 2 * CELL_BYTES * self.rows * self.cells_a_row if self.cells_a_row else self.dense
+
+    @property
+    def dense(self) -> int:
         return CELL_BYTES * self.rows * self.features
 
     @property
@@ -70,12 +89,13 @@ def _levels(column: Column) -> int:
     return len(column.levels or np.unique(column.present)) + bool(column.missing)
 
 
-def _width(column: Column, role: Role, power: int) -> int:
+def _width(column: Column, role: Role, power: int) -> tuple[int, int]:
+    """The features that a column makes, and how many of them a row fills."""
     if not (role.predicts or role is Role.TARGET):  # A former target has its default role again.
-        return 0
+        return 0, 0
     if column.numeric and not role.as_levels:
-        return power
-    return levels if (levels := _levels(column)) > 2 else 1
+        return power, power
+    return levels if (levels := _levels(column)) > 2 else 1, 1
 
 
 def study(size: Size) -> Cost:
@@ -91,7 +111,8 @@ def validation(size: Size) -> Cost:
     seconds = fits * one.seconds
     if _has_gram(size):  # The folds share one pass over the rows, and keep their parts of it.
         cells += 2 * p**2 + min(size.folds * p**2, max(2**24, n * p))
-        seconds += 3e-11 * n * p**2 + 5e-9 * n * p
+        filled = size.cells_a_row or p
+        seconds += 3e-11 * n * filled**2 + 5e-9 * n * filled
     return Cost(CELL_BYTES * cells + threads * one.memory, size.repeats * seconds / threads)
 
 
@@ -104,7 +125,7 @@ def comparison(size: Size, mix: float) -> Cost:
     n, p, threads = size.rows, size.features, min(thread_count(None), size.folds + 1)
     copies = 0 if _has_gram(size) and n > 2 * p else 5
     seconds = size.repeats * (size.folds + 1) * copies * 1e-10 * n * p * min(n, p) / threads
-    unpenalised = Cost(threads * copies * size.matrix, seconds)
+    unpenalised = Cost(threads * copies * size.dense, seconds)
     return _in_turn(mix_map(size, (0.0, mix, 1.0)), unpenalised)
 
 
@@ -117,7 +138,7 @@ def stability(size: Size, halves: int, mix: float) -> Cost:
     """Each half-sample is a copy of its rows, fitted by the lasso and by the elastic net."""
     half, threads = replace(size, rows=size.rows // 2), thread_count(None)
     paths = _in_turn(_path(replace(half, l1_ratio=1.0)), _path(replace(half, l1_ratio=mix)))
-    gram = 2 * 3e-11 * half.rows * half.features**2 * _has_gram(half)
+    gram = 2 * 3e-11 * half.rows * (half.cells_a_row or half.features) ** 2 * _has_gram(half)
     picks = 2 * halves * 24 * min(size.features, 4 * size.rows)
     memory = picks + threads * (
         half.matrix + paths.memory + 4 * CELL_BYTES * POINTS * size.features
@@ -141,6 +162,10 @@ def _in_turn(*costs: Cost) -> Cost:
 def _has_gram(size: Size) -> bool:
     """Whether the solver forms all of XᵀX, as `wants_gram` decides."""
     n, p = size.rows, size.features
+    if size.cells_a_row:
+        return FAMILIES[size.family].is_quadratic and p**3 <= min(
+            2000**3, 1e5 * n * size.cells_a_row
+        )
     most = max(n, 128) if size.l1_ratio == 0 else max(512, min(3 * n, 2000), 1.5 * n)
     return FAMILIES[size.family].is_quadratic and p <= most
 
@@ -153,6 +178,11 @@ def _path(size: Size) -> Cost:
         cells = 4.5 * p**2 + 10 * n + min(n * p, 2**20)
         # The nearer p is to n, the more often features leave the fit and come back.
         seconds = (2 + 8 * rank / n) * 1e-10 * rank**2 * p + 2e-8 * POINTS * p
+    elif size.cells_a_row:
+        # Descent slows as the features come to outnumber the rows, and with each Newton step.
+        stored, steps = n * size.cells_a_row, 1 if FAMILIES[size.family].is_quadratic else 3
+        cells = 16 * stored + 30 * n + 4 * POINTS * p + 4 * min(rank, 3000) ** 2 * (steps > 1)
+        seconds = steps * POINTS * (2e-9 * stored * (10 + 150 * rank / n) + 2e-8 * n + 2e-4)
     elif FAMILIES[size.family].is_quadratic:
         # The elastic net selects more features than there are rows; ridge works among the rows.
         working = min(p, n * (1.5 if ratio == 0 else 2 if ratio == 1 else 3))

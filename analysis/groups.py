@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shrinklab.analysis import progress
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.datasets.encoding import Matrix, dense
+from shrinklab.solvers.arrays import Indices
 
 Units = NDArray[np.float32]
 
@@ -16,7 +17,7 @@ BLOCK = 256
 ROUNDING = 1e-5
 
 
-def correlated_groups(X: Floats, threshold: float) -> list[Indices]:
+def correlated_groups(X: Matrix, threshold: float) -> list[Indices]:
     """Disjoint groups of two or more columns in which *every* pair has |r| ≥ `threshold`.
 
     Asking it of every pair keeps a spectrum, where each column resembles the next, from chaining
@@ -42,11 +43,11 @@ def correlated_groups(X: Floats, threshold: float) -> list[Indices]:
     return sorted((group for group in groups if len(group) > 1), key=lambda group: group[0])
 
 
-def _unit_columns(X: Floats) -> Units:
+def _unit_columns(X: Matrix) -> Units:
     """One row a column, centred and of length 1, so that products are correlations."""
     units = np.empty(X.shape[::-1], np.float32)
     for start in range(0, X.shape[1], BLOCK):
-        block = X[:, start : start + BLOCK]
+        block = dense(X[:, start : start + BLOCK])
         present = ~np.isnan(block)
         # Measured from one of its own values, a constant column is exactly zero.
         block = np.where(present, block - np.fmax.reduce(block, axis=0), 0.0)

@@ -94,7 +94,7 @@ class Model:
         if self.study.spec.standardize:
             return self.fit.std_coef
         X, weights = self.design.X, self.design.weights
-        return self.fit.coef * standardized(X, np.arange(len(X)), weights=weights).scaling.x_scale
+        return self.fit.coef * standardized(X, self.design.rows, weights=weights).scaling.x_scale
 
     @property
     def by_effect(self) -> Indices:

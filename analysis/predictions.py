@@ -1,5 +1,6 @@
 """A model's predictions for new rows, and their score where the outcome is known."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import numpy as np
 from shrinklab.analysis.metrics import Score
 from shrinklab.analysis.predictor import Predictor, Term
 from shrinklab.datasets import DataError, Flags, Floats, Table, categorise
-from shrinklab.datasets.encoding import feature_values
+from shrinklab.datasets.encoding import feature_values, level_slots
 from shrinklab.datasets.outcome import OutcomeKind, response, row_names
 from shrinklab.datasets.wording import counted, named, number, quoted
 from shrinklab.solvers import FAMILIES
@@ -54,9 +55,15 @@ def contribution(terms: Sequence[Term], table: Table) -> tuple[Floats, Flags]:
             f"{quoted(column.name)} held numbers in training, but in the new rows it holds text "
             f"such as {quoted(column.levels[-1])}."
         )
+    features, rows = [term.feature for term in terms], np.arange(table.n_rows)
+    if feature.level is not None:
+        slots = level_slots(table, features, rows)
+        effects = np.array([*(term.coef for term in terms), 0.0])  # the baseline's is last
+        effects -= math.fsum(term.coef * term.mean for term in terms)
+        gaps = np.isnan(slots)
+        return np.where(gaps, 0.0, effects[np.nan_to_num(slots).astype(np.intp)]), gaps
     effect, gaps = np.zeros(table.n_rows), np.zeros(table.n_rows, np.bool_)
-    values = feature_values(table, [term.feature for term in terms], np.arange(table.n_rows))
-    for term, x in zip(terms, values, strict=True):
+    for term, x in zip(terms, feature_values(table, features, rows), strict=True):
         if term.coef:
             gaps = np.isnan(x)
             effect += term.coef * np.where(gaps, 0.0, x - term.mean)

@@ -118,7 +118,7 @@ class Study:
     @property
     def nbytes(self) -> int:
         """Roughly what the study holds once everything is computed: two matrices, two paths."""
-        return 2 * self.design.X.nbytes + 4 * 100 * 8 * len(self.design.names)
+        return 2 * self.size.matrix + 4 * 100 * 8 * len(self.design.names)
 
     @property
     def working_memory(self) -> int:

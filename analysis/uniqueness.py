@@ -2,24 +2,26 @@
 uniqueness")."""
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
-from scipy.optimize import linprog
+from scipy.linalg import solve_triangular
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from shrinklab.datasets import Floats, Indices
 from shrinklab.solvers import Problem
+from shrinklab.solvers.working_columns import pivoted_cholesky
 
 # The certificate holds to 1e-7, so a feature this near to the threshold is on it.
 ON_THRESHOLD = 1e-6
-DEPENDENT = 1e-7
+DEPENDENT = 1e-12  # the share of a feature's square that the others leave
+NEGLIGIBLE = 1e-5
 
 
 def tied_features(problem: Problem, coef: Floats, l1: float) -> tuple[Indices, Floats]:
     """The features whose correlation with the residual is at the threshold, and its signs."""
-    correlations = (problem.y - problem.X @ coef) @ problem.X / len(problem.y)
+    columns = problem.columns
+    correlations = columns.products(problem.y - columns.fitted(coef)) / len(problem.y)
     at_threshold = np.abs(correlations) >= (1 - ON_THRESHOLD) * l1 * problem.factors
-    tied = np.flatnonzero((coef != 0) | (at_threshold & problem.X.any(axis=0)))
+    tied = np.flatnonzero((coef != 0) | (at_threshold & (columns.squares() > 0)))
     return tied, np.sign(correlations[tied])
 
 
@@ -31,21 +33,25 @@ def stand_ins(problem: Problem, coef: Floats, l1: float, l2: float) -> list[Indi
     tied, signs = tied_features(problem, coef, l1)
     if l2 > 0:
         tied, signs = (part[problem.factors[tied] == 0] for part in (tied, signs))
-    moves = _null_space(problem.X[:, tied]) if len(tied) > 1 else np.empty((len(tied), 0))
+    if len(tied) < 2:
+        return []
+    moves = _null_space(problem.columns.take(tied).gram())
     # A feature at 0 may leave it only in the direction of its correlation.
     limits = signs * ((coef[tied] == 0) & (problem.factors[tied] > 0))
     groups = _connected(moves)
     return [tied[group] for group in groups if _can_move(moves[group], limits[group])]
 
 
-def _null_space(X: Floats) -> Floats:
-    """One column for each dependent column of X: that column, less the others that make it up."""
-    R, order = qr(X / np.linalg.norm(X, axis=0), mode="r", pivoting=True)
-    rank = int(np.count_nonzero(np.abs(np.diag(R)) > DEPENDENT))
-    parts = solve_triangular(R[:rank, :rank], R[:rank, rank:])
-    moves = np.empty((X.shape[1], X.shape[1] - rank))
-    moves[order] = np.vstack([-parts, np.eye(X.shape[1] - rank)])
-    return np.where(np.abs(moves) > 100 * DEPENDENT, moves, 0.0)
+def _null_space(gram: Floats) -> Floats:
+    """One column for each dependent feature: that feature, less the others that make it up."""
+    lengths = np.sqrt(gram.diagonal())
+    gram /= lengths
+    gram /= lengths[:, None]
+    R, order = pivoted_cholesky(gram, DEPENDENT)
+    rank, count = R.shape
+    moves = np.empty((count, count - rank))
+    moves[order] = np.vstack([-solve_triangular(R[:, :rank], R[:, rank:]), np.eye(count - rank)])
+    return np.where(np.abs(moves) > NEGLIGIBLE, moves, 0.0)
 
 
 def _connected(moves: Floats) -> list[Indices]:
@@ -60,5 +66,7 @@ def _can_move(moves: Floats, limits: Floats) -> bool:
     bound = (limits[:, None] * moves)[limits != 0]
     if len(bound) < moves.shape[1] or np.linalg.matrix_rank(bound) < moves.shape[1]:
         return True
+    from scipy.optimize import linprog  # slow to load, and seldom needed
+
     best = linprog(-bound.sum(axis=0), A_ub=-bound, b_ub=np.zeros(len(bound)), bounds=(-1, 1))
-    return bool(best.fun is not None and best.fun < -100 * DEPENDENT)
+    return bool(best.fun is not None and best.fun < -NEGLIGIBLE)

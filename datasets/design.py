@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shrinklab.datasets.columns import Column, Flags, Floats, Indices
-from shrinklab.datasets.encoding import Feature, encode, level_features
+from shrinklab.datasets.encoding import Feature, Matrix, dense, encode, level_features
 from shrinklab.datasets.errors import DataError
 from shrinklab.datasets.kinds import Kind
 from shrinklab.datasets.limits import LIMITS
@@ -22,7 +23,7 @@ from shrinklab.datasets.outcome import (
     response,
 )
 from shrinklab.datasets.outcome_defaults import default_event
-from shrinklab.datasets.repeats import first_copies
+from shrinklab.datasets.repeats import first_equal_rows
 from shrinklab.datasets.roles import Role, default_role
 from shrinklab.datasets.table import Table
 from shrinklab.datasets.transforms import PLAIN, Transform, log_of, transforms_of
@@ -34,7 +35,7 @@ BY_CHOICE = "by choice"
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    X: Floats  # NaN is a missing number
+    X: Matrix  # NaN is a missing number; sparse where levels make it mostly zeros
     y: Floats  # on the scale that is fitted; for survival, two columns: time and event
     names: tuple[str, ...]
     outcome: Outcome
@@ -57,6 +58,22 @@ class Design:
     @property
     def weight_column(self) -> str | None:
         return next((name for name, role in self.roles.items() if role is Role.WEIGHT), None)
+
+    def cells(self, features: ArrayLike, rows: Indices | slice = slice(None)) -> Floats:
+        """A dense part of X."""
+        return dense(self.X[:, np.asarray(features)][rows])
+
+    def as_given(self, table: Table) -> tuple[list[Floats], list[Floats]]:
+        """The outcome's columns, and those of the table that X is made from, in these rows."""
+        names = dict.fromkeys(feature.column for feature in self.features)
+        whole = len(self.rows) == table.n_rows
+        columns = (table.columns[name].values for name in names)
+        return [*np.atleast_2d(self.y.T)], [each if whole else each[self.rows] for each in columns]
+
+    def first_copies(self, table: Table) -> Indices:
+        """For each row, the first that equals it."""
+        outcome, predictors = self.as_given(table)
+        return first_equal_rows([*outcome, *predictors])
 
     def take(self, positions: Indices) -> "Design":
         """Some of the rows."""
@@ -140,7 +157,7 @@ def build_design(
 
     design = part(rows)
     notes += [*why, *_filled_notes(table, features, rows)]
-    if repeats := int(np.count_nonzero(first_copies(design.X, design.y) != np.arange(len(rows)))):
+    if repeats := int(np.count_nonzero(design.first_copies(table) != np.arange(len(rows)))):
         notes.append(f"Kept {counted(repeats, 'duplicate row')}, equal to an earlier one.")
     return replace(design, notes=tuple(notes), held_out=part(test_rows) if len(test_rows) else None)
 

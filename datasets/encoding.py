@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import coo_array, csr_array
 
 from shrinklab.datasets.columns import Column, Floats, Indices
 from shrinklab.datasets.table import Table
@@ -12,6 +14,12 @@ from shrinklab.datasets.transforms import PLAIN, Transform
 
 MISSING_LEVEL = "(missing)"
 _COLUMNS_AT_ONCE = 16  # enough to fill whole cache lines of X
+_FEWEST_SPARSE_FEATURES, _FULLEST = 400, 0.1
+
+if TYPE_CHECKING:
+    Matrix = Floats | csr_array[np.float64]
+else:  # scipy 1.15 takes no subscript
+    Matrix = Floats | csr_array
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,19 @@ def level_features(column: Column, rows: Indices, penalised: bool = True) -> lis
     ]
 
 
-def encode(table: Table, features: Sequence[Feature], rows: Indices) -> Floats:
+def is_sparse(features: int, cells_a_row: int) -> bool:
+    """Whether X is kept as a sparse matrix. A category fills one cell a row."""
+    return features >= _FEWEST_SPARSE_FEATURES and cells_a_row <= _FULLEST * features
+
+
+def dense(X: Matrix) -> Floats:
+    return X if isinstance(X, np.ndarray) else X.toarray()
+
+
+def encode(table: Table, features: Sequence[Feature], rows: Indices) -> Matrix:
     """X, row-major as the solvers take it, so that they need no copy."""
+    if is_sparse(len(features), len({(f.column, f.transform) for f in features})):
+        return _sparse(table, features, rows)
     X = np.empty((len(rows), len(features)))
     columns = feature_values(table, features, rows)
     for start in range(0, len(features), _COLUMNS_AT_ONCE):
@@ -64,18 +83,48 @@ def encode(table: Table, features: Sequence[Feature], rows: Indices) -> Floats:
     return X
 
 
+def _sparse(table: Table, features: Sequence[Feature], rows: Indices) -> Matrix:
+    parts: list[tuple[Floats, Indices, Indices]] = []  # values, their rows, their columns
+    first, every = 0, np.arange(len(rows))
+    for group in _by_column(features):
+        places = first + np.arange(len(group))
+        if group[0].level is None:
+            values = zip(feature_values(table, group, rows), places, strict=True)
+            parts += [(x, every, np.full(len(x), j)) for x, j in values]
+        else:
+            slots = level_slots(table, group, rows)
+            known, unknown = every[slots >= 0], every[np.isnan(slots)]
+            parts.append((np.ones(len(known)), known, places[slots[known].astype(np.intp)]))
+            gaps = np.repeat(unknown, len(places)), np.tile(places, len(unknown))
+            parts.append((np.full(len(gaps[0]), np.nan), *gaps))
+        first += len(group)
+    cells, i, j = map(np.concatenate, zip(*parts, strict=True))
+    return coo_array((cells, (i, j)), shape=(len(rows), len(features))).tocsr()
+
+
+def _by_column(features: Sequence[Feature]) -> Iterator[list[Feature]]:
+    return (list(group) for _, group in groupby(features, lambda feature: feature.column))
+
+
 def feature_values(table: Table, features: Sequence[Feature], rows: Indices) -> Iterator[Floats]:
     """A level that no feature knows is NaN in all of its column's features."""
-    for name, grouped in groupby(features, lambda feature: feature.column):
-        group, column = list(grouped), table.column(name)
+    for group in _by_column(features):
         if group[0].level is None:
+            column = table.column(group[0].column)
             values = column.values if len(rows) == table.n_rows else column.values[rows]
             yield from (feature.transform(values) for feature in group)
-            continue
-        levels, codes = categorise(column, rows)
-        slots = {(feature.level, feature.missing): j for j, feature in enumerate(group)}
-        slots[group[0].baseline, False] = -1
-        last = len(levels) - 1 if np.isnan(column.values[rows]).any() else None
-        slot = np.array([slots.get((level, i == last), np.nan) for i, level in enumerate(levels)])
-        for j in range(len(group)):
-            yield np.where(np.isnan(slot), np.nan, slot == j)[codes]
+        else:
+            slots = level_slots(table, group, rows)
+            zeros = 0 * slots
+            yield from (zeros + (slots == j) for j in range(len(group)))
+
+
+def level_slots(table: Table, group: Sequence[Feature], rows: Indices) -> Floats:
+    """Which of one column's features is 1 in each row: −1 for the baseline, NaN for a new level."""
+    column = table.column(group[0].column)
+    levels, codes = categorise(column, rows)
+    slots = {(feature.level, feature.missing): j for j, feature in enumerate(group)}
+    slots[group[0].baseline, False] = -1
+    last = len(levels) - 1 if np.isnan(column.values[rows]).any() else None
+    found = [slots.get((level, i == last), np.nan) for i, level in enumerate(levels)]
+    return np.array(found, np.float64)[codes]

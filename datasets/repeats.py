@@ -7,10 +7,6 @@ import numpy as np
 from shrinklab.datasets.columns import Floats, Indices
 
 
-def first_copies(X: Floats, y: Floats) -> Indices:
-    return first_equal_rows([*np.atleast_2d(y.T), *X.T])
-
-
 def first_equal_rows(columns: Sequence[Floats]) -> Indices:
     """For each row, the first row that equals it, by a running hash of the rows still in doubt."""
     suspects = np.arange(len(columns[0]))

@@ -1,9 +1,10 @@
 """Array types, and the vector operations from which the kernels are built."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from shrinklab.solvers.jit import lean_kernel
 
@@ -11,6 +12,15 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Four = tuple[Floats, Floats, Floats, Floats]
+if TYPE_CHECKING:
+    Sparse = csr_array[np.float64]
+else:  # scipy 1.15 takes no subscript
+    Sparse = csr_array
+Matrix = Floats | Sparse
+
+
+def as_dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
 @lean_kernel

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Flags, Floats, Indices, read_only
+from shrinklab.solvers.arrays import Flags, Floats, Indices, Matrix, read_only
 from shrinklab.solvers.families import Family, as_family
 from shrinklab.solvers.inputs import (
     InputError,
+    MatrixLike,
     Names,
-    as_matrix,
     as_offset,
+    as_stored,
     as_vector,
     column_names,
     factors_in_order,
@@ -22,7 +23,7 @@ from shrinklab.solvers.inputs import (
 class Data:
     """Checked input, in the caller's units."""
 
-    X: Floats
+    X: Matrix
     y: Floats  # the family's response; for squared error, less the offset
     weights: Floats
     rows: Indices  # those of positive weight
@@ -35,9 +36,13 @@ class Data:
     offset: Floats | None
     names: Names
 
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.X, np.ndarray)
+
 
 def check_data(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     standardize: bool,
     intercept: bool,
@@ -47,7 +52,7 @@ def check_data(
     offset: ArrayLike | None = None,
 ) -> Data:
     """Check everything but the cells of X, which are checked in the pass that first sums them."""
-    matrix, kind = as_matrix(X), as_family(family)
+    matrix, kind = as_stored(X), as_family(family)
     n, p = matrix.shape
     if not n or not p:
         raise InputError(f"X needs at least one row and one column; it has {n} and {p}.")
@@ -69,7 +74,7 @@ def check_data(
     names = column_names(X)
     factors, allowed = _penalty_factors(factors_in_order(penalty_factors, names), p)
     return Data(
-        X=read_only(matrix),
+        X=read_only(matrix) if isinstance(matrix, np.ndarray) else matrix,
         y=read_only(response),
         weights=row_weights,
         rows=rows,

@@ -1,16 +1,19 @@
 """Finds columns that are copies of each other."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from shrinklab.solvers.inputs import as_matrix
+from shrinklab.solvers.arrays import Sparse
+from shrinklab.solvers.inputs import MatrixLike, as_stored
 
 
-def duplicate_columns(X: ArrayLike) -> list[list[int]]:
+def duplicate_columns(X: MatrixLike) -> list[list[int]]:
     """Groups of two or more columns that are equal in every cell, missing ones included."""
-    matrix = as_matrix(X)
+    matrix = as_stored(X)
+    if not isinstance(matrix, np.ndarray):
+        return _sparse_duplicates(matrix)
     candidates = np.arange(matrix.shape[1])
     groups: list[list[int]] = []
     # A few rows tell most columns apart, and only the rest are read in full.
@@ -23,3 +26,13 @@ def duplicate_columns(X: ArrayLike) -> list[list[int]]:
         groups = [group for group in by_content.values() if len(group) > 1]
         candidates = np.array([index for group in groups for index in group], np.intp)
     return sorted(groups)
+
+
+def _sparse_duplicates(matrix: Sparse) -> list[list[int]]:
+    columns, by_content = matrix.tocsc(), defaultdict(list)
+    columns.eliminate_zeros()
+    columns.data[np.isnan(columns.data)] = np.nan
+    for index, (start, end) in enumerate(pairwise(columns.indptr)):
+        content = columns.indices[start:end].tobytes(), columns.data[start:end].tobytes()
+        by_content[content].append(index)
+    return sorted(group for group in by_content.values() if len(group) > 1)

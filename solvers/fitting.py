@@ -7,7 +7,7 @@ from shrinklab.solvers.arrays import Floats
 from shrinklab.solvers.data import check_data
 from shrinklab.solvers.families import Family
 from shrinklab.solvers.grid import POINTS, default_grid
-from shrinklab.solvers.inputs import InputError, as_lams, as_penalty, as_ratio
+from shrinklab.solvers.inputs import InputError, MatrixLike, as_lams, as_penalty, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress
 from shrinklab.solvers.quadratic.training import wants_gram
 from shrinklab.solvers.results import Fit, Path, path_from
@@ -15,7 +15,7 @@ from shrinklab.solvers.training import is_heavy, training_on
 
 
 def fit(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     lam: float,
     l1_ratio: float = 1.0,
@@ -50,7 +50,7 @@ def fit(
 
 
 def fit_path(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     l1_ratio: float = 1.0,
     *,
@@ -82,7 +82,7 @@ def fit_path(
 
 
 def lambda_grid(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     l1_ratio: float = 1.0,
     *,

@@ -1,19 +1,21 @@
 """Degrees of freedom along a path (Zou, Hastie and Tibshirani 2007; Tibshirani and Taylor 2012)."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Flags, Floats
 from shrinklab.solvers.conversions import split_penalty
+from shrinklab.solvers.inputs import MatrixLike
 from shrinklab.solvers.quadratic.rows import Unpenalised
 from shrinklab.solvers.results import Path
 from shrinklab.solvers.scaling import Problem
 from shrinklab.solvers.working import working_problem
+from shrinklab.solvers.working_columns import pivoted_cholesky
 
-_RANK = 1e-12  # eigenvalues below this share of the largest are rounding error
+_RANK = 1e-11  # less than this share of a column's square is rounding error
 
 
 def degrees_of_freedom(problem: Problem, path: Path) -> Floats:
@@ -22,38 +24,51 @@ def degrees_of_freedom(problem: Problem, path: Path) -> Floats:
     For the lasso this is the rank of the selected columns. With λ₂ it is Σ d/(d + λ₂) over
     the eigenvalues d of their Gram matrix. Each unpenalised column adds one.
     """
-    X, free = problem.X / np.sqrt(len(problem.X)), problem.factors == 0
-    unpenalised = Unpenalised(X[:, free])
-    X = unpenalised.removed_from(X)
+    n, free = len(problem.y), problem.factors == 0
+    unpenalised = Unpenalised(problem.columns.take(np.flatnonzero(free)).dense())
     sparse = (path.lams * path.l1_ratio > 0)[:, None]
     selected = np.where(sparse, path.std_coefs != 0, True) & ~free
     ever = np.flatnonzero(selected.any(axis=0))
-    original_lengths = np.linalg.norm(problem.X[:, ever], axis=0) / np.sqrt(len(X))
-    X, selected = X[:, ever], selected[:, ever]
-    gram = X.T @ X if len(ever) <= max(len(X), 1000) else None
+    columns, selected = problem.columns.take(ever), selected[:, ever]
+    lengths = np.sqrt(np.maximum(columns.squares(), 0) / n)
 
-    freedom, key, eigenvalues = np.empty(len(path.lams)), None, np.empty(0)
+    @cache
+    def gram() -> Floats:
+        explained = columns.products(unpenalised.basis.T)
+        return np.asarray((columns.gram() - explained.T @ explained) / n)
+
+    @cache
+    def rows() -> Floats:
+        return np.asarray(unpenalised.removed_from(columns.dense()) / np.sqrt(n))
+
+    def cross_products(chosen: Flags, scale: Floats) -> Floats:
+        """XᵀX or XXᵀ of the chosen columns. The two differ only in eigenvalues that are 0."""
+        scale = np.where(scale > 0, scale, 1.0)[chosen]
+        if len(ever) <= max(1.5 * n, 1000) and len(scale) <= 1.5 * n:
+            return np.asarray(gram()[np.ix_(chosen, chosen)] / np.outer(scale, scale))
+        part = rows()[:, chosen] / scale
+        return np.asarray(part @ part.T if len(scale) > n else part.T @ part)
+
+    freedom, key, eigenvalues = np.zeros(len(path.lams)), None, np.empty(0)
     for i, (lam, chosen) in enumerate(zip(path.lams, selected, strict=True)):
         l2 = split_penalty(lam, path.l1_ratio, path.scaling.y_scale)[1]
-        if key != (key := (chosen.tobytes(), l2 > 0)):
-            # Rank is judged on columns of equal length; shrinkage on columns of equal penalty.
-            scale = np.sqrt(problem.factors[ever]) if l2 > 0 else original_lengths
-            scale = np.where(scale > 0, scale, 1.0)[chosen]
-            if gram is not None and len(scale) <= len(X):
-                block = gram[np.ix_(chosen, chosen)] / np.outer(scale, scale)
-            else:
-                columns = X[:, chosen] / scale
-                block = columns @ columns.T if len(scale) > len(X) else columns.T @ columns
-            eigenvalues = np.maximum(np.linalg.eigvalsh(block), 0.0)
+        changed = key != (key := (chosen.tobytes(), l2 > 0))
+        # Rank is judged on columns of equal length; shrinkage on columns of equal penalty.
         if l2 > 0:
+            if changed:
+                block = cross_products(chosen, np.sqrt(problem.factors[ever]))
+                eigenvalues = np.maximum(np.linalg.eigvalsh(block), 0.0)
             freedom[i] = np.sum(eigenvalues / (eigenvalues + l2))
-        else:
-            freedom[i] = np.count_nonzero(eigenvalues > _RANK * eigenvalues.max(initial=1.0))
+        elif not changed:
+            freedom[i] = freedom[i - 1]
+        elif chosen.any():
+            block = cross_products(chosen, lengths)
+            freedom[i] = len(pivoted_cholesky(block, _RANK * max(1, block.diagonal().max()))[0])
     return freedom + unpenalised.rank
 
 
 def path_freedom(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     path: Path,
     *,

@@ -2,16 +2,20 @@
 
 import math
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array, issparse, sparray, spmatrix
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Floats, Matrix
 
 Names = tuple[object, ...] | None  # of the columns, if X was a data frame
 
 SMALLEST_SPREAD = 1e-140  # any less, and squares would underflow
+_FEWEST_SPARSE_CELLS, _FULLEST = 100_000, 0.15
+
+MatrixLike = ArrayLike | sparray | spmatrix
 
 
 class InputError(ValueError):
@@ -32,9 +36,25 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
     raise InputError(f"{name} must hold real numbers only.")
 
 
-def as_matrix(X: ArrayLike) -> Floats:
+def as_stored(X: MatrixLike) -> Matrix:
+    """A sparse matrix stays so, unless it is small or so full that the dense routes are quicker."""
+    if not issparse(X) or X.ndim != 2:
+        return as_matrix(X)
+    cells = math.prod(X.shape)
+    if cells < _FEWEST_SPARSE_CELLS or X.nnz > _FULLEST * cells:
+        return as_matrix(X)
+    rows = csr_array(X)
+    matrix = csr_array((as_floats(rows.data, "X"), rows.indices, rows.indptr), shape=rows.shape)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def as_matrix(X: MatrixLike) -> Floats:
+    X = X.toarray() if issparse(X) else X
     try:
-        matrix = as_floats(X, "X")
+        matrix = as_floats(cast(ArrayLike, X), "X")
     except InputError:
         if not hasattr(X, "columns"):
             raise

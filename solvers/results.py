@@ -6,17 +6,19 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.arrays import Flags, Floats, Indices, Matrix
 from shrinklab.solvers.families import Family, Metric
 from shrinklab.solvers.inputs import (
     InputError,
+    MatrixLike,
     Names,
-    as_matrix,
     as_offset,
+    as_stored,
     column_label,
     columns_in_order,
 )
 from shrinklab.solvers.scaling import Sample, Scaling
+from shrinklab.solvers.sparse.cells import shifted
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,20 @@ def join(parts: list[Solution]) -> Solution:
     )
 
 
-def _imputed(X: ArrayLike, scaling: Scaling, names: Names) -> Floats:
-    matrix = as_matrix(columns_in_order(X, names))
+def _imputed(X: MatrixLike, scaling: Scaling, names: Names) -> Matrix:
+    matrix = as_stored(columns_in_order(X, names))
     if matrix.shape[1] != len(scaling.x_fill):
         raise InputError(f"X has {matrix.shape[1]} columns; the fit has {len(scaling.x_fill)}.")
-    if np.isfinite(matrix).all():
+    cells = matrix if isinstance(matrix, np.ndarray) else matrix.data
+    if np.isfinite(cells).all():
         return matrix
-    if np.isinf(matrix).any():
-        column = int(np.isinf(matrix).any(axis=0).argmax())
+    if np.isinf(cells).any():
+        places = np.isinf(cells).nonzero()[-1]
+        column = int((places if isinstance(matrix, np.ndarray) else matrix.indices[places]).min())
         raise InputError(f"{column_label(names, column)} has infinite values.")
-    return np.where(np.isnan(matrix), scaling.x_fill, matrix)
+    if isinstance(matrix, np.ndarray):
+        return np.where(np.isnan(matrix), scaling.x_fill, matrix)
+    return shifted(matrix, np.arange(matrix.shape[0]), scaling.x_fill, np.zeros(0))
 
 
 @dataclass(frozen=True)
@@ -88,12 +94,12 @@ class Fit:
     std_intercept: float  # the linear predictor where every working column is 0
     names: Names
 
-    def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+    def linear_predictor(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """intercept + Xβ + offset, one a row. A missing cell takes the training mean."""
-        eta = _imputed(X, self.scaling, self.names) @ self.coef + self.intercept
+        eta = np.asarray(_imputed(X, self.scaling, self.names) @ self.coef) + self.intercept
         return eta if offset is None else eta + as_offset(offset, len(eta))
 
-    def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+    def predict(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """The mean of each row: a number, a probability, a count or a relative hazard."""
         return self.family.mean(self.linear_predictor(X, offset))
 
@@ -114,12 +120,12 @@ class Path:
     std_intercepts: Floats
     names: Names
 
-    def linear_predictor(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+    def linear_predictor(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """As `Fit.linear_predictor`, with shape (rows, k)."""
-        etas = _imputed(X, self.scaling, self.names) @ self.coefs.T + self.intercepts
+        etas = np.asarray(_imputed(X, self.scaling, self.names) @ self.coefs.T) + self.intercepts
         return etas if offset is None else etas + as_offset(offset, len(etas))[:, None]
 
-    def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
+    def predict(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """As `Fit.predict`, with shape (rows, k)."""
         return self.family.mean(self.linear_predictor(X, offset))
 

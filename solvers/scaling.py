@@ -1,15 +1,18 @@
 """Puts training rows on the working scale: imputed, centred, scaled and weighted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shrinklab.solvers.arrays import Flags, Floats, Indices
+from shrinklab.solvers.arrays import Flags, Floats, Indices, Matrix, read_only
 from shrinklab.solvers.data import Data, check_data
-from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError, column_label
+from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError, MatrixLike, column_label
 from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.sparse.cells import needed_shift, scaled, shifted, sparse_mean_and_variance
+from shrinklab.solvers.working_columns import WorkingColumns
 
 # A column whose spread is below this share of its mean varies by rounding alone.
 _CONSTANT = 1e-15
@@ -34,10 +37,15 @@ class Scaling:
 class Problem:
     """Arrays on which the objective is ‖y − Xβ‖²/2n + Σ factors[j]·(λ₁|β[j]| + λ₂β[j]²/2)."""
 
-    X: Floats
+    columns: WorkingColumns
     y: Floats
     factors: Floats
     scaling: Scaling
+
+    @cached_property
+    def X(self) -> Floats:
+        """Dense, even if the data are not."""
+        return self.columns.dense()
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,23 @@ class Sample:
         """The working X, or some ascending columns of it; with `unit`, of root mean square 1."""
         return self.transform(self.rows, self.root_weights, features, unit, out)
 
+    def problem(self) -> Problem:
+        columns = self.working(self.rows, self.root_weights)
+        return Problem(columns, self.target, self.data.factors, self.scaling)
+
+    def working(
+        self, rows: Indices, roots: Floats, features: Indices | None = None
+    ) -> WorkingColumns:
+        """As `transform`, but sparse if the data are."""
+        X, scaling, multipliers = self.data.X, self.scaling, self.multipliers
+        if isinstance(X, np.ndarray):
+            dense = self.transform(rows, roots, features)
+            return WorkingColumns(dense, roots, np.zeros(dense.shape[1]))
+        shift = scaling.x_mean * (needed_shift(scaling.x_mean * multipliers, self.x_norms) != 0)
+        stored = scaled(shifted(X, rows, scaling.x_fill, shift), roots, multipliers)
+        columns = WorkingColumns(stored, roots, (scaling.x_mean - shift) * multipliers)
+        return columns if features is None else columns.take(features)
+
     def transform(
         self,
         rows: Indices,
@@ -82,7 +107,12 @@ class Sample:
             multipliers = multipliers / np.where(self.x_norms > 0, self.x_norms, 1.0)
         width = len(fill if features is None else features)
         out = np.empty((len(rows), width)) if out is None else out
-        if features is None or width == len(fill):
+        if not isinstance(X, np.ndarray):
+            some = np.arange(len(fill)) if features is None else features
+            scaling = fill[some], centre[some], multipliers[some]
+            X = read_only(X[rows][:, some].toarray())
+            scale_rows(X, np.arange(len(rows)), root_weights, *scaling, out)
+        elif features is None or width == len(fill):
             scale_rows(X, rows, root_weights, fill, centre, multipliers, out)
         else:
             scaling = fill[features], centre[features], multipliers[features]
@@ -92,7 +122,10 @@ class Sample:
     def write_columns(self, rows: Indices, features: Indices, places: Indices, out: Floats) -> None:
         """Write each feature, unweighted, to its place among the rows of `out`."""
         scaling = self.scaling.x_fill, self.scaling.x_mean, self.multipliers
-        _scale_columns(self.data.X, rows, features, places, *scaling, out)
+        if isinstance(X := self.data.X, np.ndarray):
+            _scale_columns(X, rows, features, places, *scaling, out)
+        else:
+            out[places, : len(rows)] = self.transform(rows, np.ones(len(rows)), features).T
 
 
 @lean_kernel
@@ -174,8 +207,10 @@ def _sum_about(X: Floats, rows: Indices, weights: Floats, centre: Floats, sums: 
             second[j] += weight * deviation * deviation
 
 
-def mean_and_variance(X: Floats, rows: Indices, weights: Floats) -> tuple[Floats, Floats]:
+def mean_and_variance(X: Matrix, rows: Indices, weights: Floats) -> tuple[Floats, Floats]:
     """Of each column once its missing cells hold the mean."""
+    if not isinstance(X, np.ndarray):
+        return sparse_mean_and_variance(X, rows, weights)
     mean = np.where(np.isnan(X[rows[0]]), 0.0, X[rows[0]])
     with np.errstate(all="ignore"):
         for _ in range(3):  # another pass only if the last was centred far from the mean
@@ -235,7 +270,7 @@ def sample_of(data: Data, rows: Indices) -> Sample:
 
 
 def standardized(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     *,
     standardize: bool = True,
@@ -249,4 +284,4 @@ def standardized(
     """
     data = check_data(X, y, standardize, intercept, weights, penalty_factors)
     sample = sample_of(data, np.arange(len(data.y)))
-    return Problem(sample.columns(), sample.target, data.factors, sample.scaling)
+    return sample.problem()

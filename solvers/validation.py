@@ -13,7 +13,7 @@ from shrinklab.solvers.data import Data, check_data
 from shrinklab.solvers.families import Family, Metric
 from shrinklab.solvers.folds import Folds, Split, splits_of
 from shrinklab.solvers.grid import POINTS, default_grid, extension
-from shrinklab.solvers.inputs import InputError, as_lams, as_ratio
+from shrinklab.solvers.inputs import InputError, MatrixLike, as_lams, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress, single_threaded_blas, thread_count
 from shrinklab.solvers.newton.training import LikelihoodTraining
 from shrinklab.solvers.quadratic.moments import Moments, moments_of, rough_centre, training_gram
@@ -104,9 +104,9 @@ def _errors_from_rows(sample: Sample, solution: Solution, rows: Indices) -> Floa
     data = sample.data
     weights = data.weights[rows]
     roots = np.sqrt(weights / weights.sum())
-    residuals = sample.transform(rows, roots, solution.features) @ solution.coefs.T
-    residuals -= (roots * (data.y[rows] - sample.scaling.y_mean))[:, None]
-    return np.einsum("ik,ik->k", residuals, residuals)  # type: ignore[no-any-return]
+    residuals = sample.working(rows, roots, solution.features).fitted(solution.coefs)
+    residuals -= roots * (data.y[rows] - sample.scaling.y_mean)
+    return np.einsum("ki,ki->k", residuals, residuals)  # type: ignore[no-any-return]
 
 
 def _scores(
@@ -149,7 +149,7 @@ def _scorable(data: Data, splits: list[Split], metric: Metric) -> Flags:
 
 
 def cross_validate(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     l1_ratio: float = 1.0,
     *,

@@ -1,9 +1,12 @@
 """The least-squares problem that stands for a fit of any family."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinklab.solvers.data import check_data
+from shrinklab.solvers.inputs import MatrixLike
 from shrinklab.solvers.results import Fit
 from shrinklab.solvers.scaling import Problem, sample_of
 
@@ -11,7 +14,7 @@ _LEAST_CURVATURE = 1e-10  # of the mean; a row with none could not carry its res
 
 
 def working_problem(
-    X: ArrayLike,
+    X: MatrixLike,
     y: ArrayLike,
     fit: Fit,
     *,
@@ -32,16 +35,17 @@ def working_problem(
     n = len(data.y)
     sample = sample_of(data, np.arange(n))
     if family.is_quadratic:
-        return Problem(sample.columns(), sample.target, data.factors, sample.scaling)
-    columns = sample.transform(sample.rows, np.ones(n))
-    eta = columns @ fit.std_coef + fit.std_intercept
+        return sample.problem()
+    eta = sample.working(sample.rows, np.ones(n)).fitted(fit.std_coef) + fit.std_intercept
     eta += 0.0 if data.offset is None else data.offset
     loss, rows, eta = family.loss_on(data.outcome, eta, data.weights)
     curvatures, residuals = np.zeros(n), np.zeros(n)
     curvatures[rows] = loss.curvatures(eta)
     curvatures[rows] += _LEAST_CURVATURE * (curvatures.sum() or 1.0) * loss.weights
     residuals[rows] = loss.residuals(eta[None])[0] * np.sqrt(n / curvatures[rows])
+    roots = np.sqrt(n * curvatures)
+    columns = sample.working(sample.rows, roots)
     if data.intercept:
-        columns -= curvatures @ columns / curvatures.sum()
-    columns *= np.sqrt(n * curvatures)[:, None]
-    return Problem(columns, columns @ fit.std_coef + residuals, data.factors, sample.scaling)
+        means = columns.products(roots) / (roots @ roots)
+        columns = replace(columns, centres=columns.centres + means)
+    return Problem(columns, columns.fitted(fit.std_coef) + residuals, data.factors, sample.scaling)

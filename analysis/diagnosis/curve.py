@@ -20,7 +20,7 @@ def copies_across_folds(study: Study) -> Iterator[Finding]:
     design, plan = study.design, study.plan
     if plan.copies_together:
         return
-    first = flattering_copies([*np.atleast_2d(design.y.T)], [*design.X.T])
+    first = flattering_copies(*design.as_given(study.table))
     if first is None:
         return
     folds = make_folds(plan, study.table, design)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import pinvh
+from scipy.linalg import cho_solve
 
 from shrinklab.analysis.diagnosis.finding import Finding, Remedy
 from shrinklab.analysis.model import Model
+from shrinklab.analysis.uniqueness import DEPENDENT
 from shrinklab.datasets import Floats, Indices, ReadOptions
 from shrinklab.datasets.outcome import row_names
 from shrinklab.datasets.wording import listed, number, quoted
+from shrinklab.solvers.working_columns import pivoted_cholesky
 
 RARE_ROWS = 3
 LEADING = 10
@@ -42,7 +44,9 @@ def _rare_levels(model: Model) -> Iterator[Finding]:
     rare = {
         j: rows
         for j in leading
-        if is_level[j] and coef[j] and len(rows := _rarer_side(design.X[:, j])) <= RARE_ROWS
+        if is_level[j]
+        and coef[j]
+        and len(rows := _rarer_side(design.cells([j])[:, 0])) <= RARE_ROWS
     }
     if rare:
         parts = [
@@ -68,15 +72,27 @@ def cooks_distances(model: Model) -> Floats:
     """
     study, kept = model.study, model.kept
     problem = study.problem_at(model.lam)
-    X, rows = problem.X[:, kept], len(problem.y)
+    columns, rows = problem.columns.take(kept), len(problem.y)
     ridge = rows * study.penalties(model.lam)[1] * problem.factors[kept]
-    inverse = pinvh(X.T @ X + np.diag(ridge))
-    leverage = np.einsum("ij,ij->i", X @ inverse, X) + study.spec.intercept / rows
-    residuals = problem.y - X @ model.fit.std_coef[kept]
+    inverse = _generalised_inverse(columns.gram() + np.diag(ridge))
+    blocks = map(columns.of_rows, columns.in_blocks())
+    parts = [np.einsum("ji,ij->i", block.fitted(inverse), block.dense()) for block in blocks]
+    leverage = np.concatenate(parts) + study.spec.intercept / rows
+    residuals = problem.y - columns.fitted(model.fit.std_coef[kept])
     freedom = leverage.sum()
     variance = residuals @ residuals / max(rows - freedom, 1)
     spare = np.where(leverage < 0.99, 1 - leverage, np.inf)
     return np.asarray(residuals**2 * leverage / spare**2 / max(freedom * variance, 1e-300))
+
+
+def _generalised_inverse(gram: Floats) -> Floats:
+    """That of the independent features alone, which gives the same leverages as any other."""
+    lengths = np.sqrt(gram.diagonal())
+    scales = np.outer(lengths, lengths)
+    R, order = pivoted_cholesky(gram / scales, DEPENDENT)
+    inverse, some = np.zeros_like(gram), order[: len(R)]
+    inverse[np.ix_(some, some)] = cho_solve((R[:, : len(R)], False), np.eye(len(R)))
+    return np.asarray(inverse / scales)
 
 
 def _influential_rows(model: Model) -> Iterator[Finding]:

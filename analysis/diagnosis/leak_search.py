@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shrinklab.datasets.encoding import Matrix, dense
 from shrinklab.solvers.arrays import Floats, Indices
 
 MOST_TERMS = 30
@@ -46,14 +47,15 @@ class _Regression:
         return self.unexplained <= (CLOSE if self.plain else EXACT)
 
 
-def find_leaks(X: Floats, y: Floats) -> list[Leak]:
+def find_leaks(X: Matrix, y: Floats) -> list[Leak]:
     """Searches a sample of the rows, and confirms on all that have the columns in question."""
     leaks = _sums(X, y)
-    positive = np.flatnonzero(np.fmin.reduce(X, axis=0) > 0)
+    rows = sampled_rows(*X.shape)
+    sample = dense(X[rows])
+    positive = np.flatnonzero(np.fmin.reduce(sample, axis=0) > 0)
     if leaks or y.min() <= 0 or not 2 <= len(positive) <= SEARCHED_ROWS:
         return leaks
-    rows = sampled_rows(len(y), len(positive))
-    found = _sums(np.log(X[np.ix_(rows, positive)]), np.log(y[rows]))
+    found = _sums(np.log(sample[:, positive]), np.log(y[rows]))
     return [
         replace(leak, features=tuple(positive[[*leak.features]].tolist()), product=True)
         for leak in found
@@ -66,9 +68,9 @@ def sampled_rows(rows: int, columns: int) -> Indices:
     return np.random.default_rng(0).choice(rows, min(rows, most), replace=False)
 
 
-def _sums(X: Floats, y: Floats) -> list[Leak]:
+def _sums(X: Matrix, y: Floats) -> list[Leak]:
     rows = sampled_rows(*X.shape)
-    sample, target = X[rows], y[rows]
+    sample, target = dense(X[rows]), y[rows]
     columns, direction = unit_columns(sample), unit_columns(target[:, None])[:, 0]
     leaks: list[Leak] = []
     while len(leaks) < MOST_LEAKS:
@@ -131,13 +133,13 @@ def _forward_search(X: Floats, y: Floats, columns: Floats, residual: Floats) -> 
     return []
 
 
-def _complete(X: Floats, y: Floats, features: list[int]) -> tuple[Floats, Floats]:
-    part = X[:, features]
+def _complete(X: Matrix, y: Floats, features: list[int]) -> tuple[Floats, Floats]:
+    part = dense(X[:, features])
     present = ~np.isnan(part).any(axis=1)
     return part[present], y[present]
 
 
-def _regress(X: Floats, y: Floats, features: list[int]) -> _Regression:
+def _regress(X: Matrix, y: Floats, features: list[int]) -> _Regression:
     """Least trimmed squares, from a start that leaves out the rows with wild cells."""
     part, target = _complete(X, y, features)
     rows, bad = len(target), int(_bad_rows(len(target)))
@@ -165,7 +167,7 @@ def _regress(X: Floats, y: Floats, features: list[int]) -> _Regression:
     )
 
 
-def _linear_leak(X: Floats, y: Floats, features: list[int]) -> Leak | None:
+def _linear_leak(X: Matrix, y: Floats, features: list[int]) -> Leak | None:
     """Both the whole sum and its weakest term must explain more than luck could."""
     if not features or not (fit := _regress(X, y, features)).leaks:
         return None
@@ -195,7 +197,7 @@ def _log_choices(n: int, k: int) -> float:
     return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
 
 
-def _monotone_leak(X: Floats, y: Floats, closeness: Floats) -> Leak | None:
+def _monotone_leak(X: Matrix, y: Floats, closeness: Floats) -> Leak | None:
     """The target in another form, such as its logarithm or its rank."""
     closest = np.argsort(-np.abs(closeness))[:RANKED_COLUMNS]
     for feature in closest[np.abs(closeness[closest]) > 0.3].tolist():

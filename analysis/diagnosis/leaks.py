@@ -1,5 +1,7 @@
 """Columns that give the outcome away, and so will not be known when one predicts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from shrinklab.analysis.diagnosis.finding import LEAK, Finding, Remedy
@@ -13,7 +15,9 @@ from shrinklab.analysis.diagnosis.leak_search import (
 )
 from shrinklab.analysis.study import Study
 from shrinklab.datasets import Column, Floats, Indices, Role
+from shrinklab.datasets.encoding import dense, encode
 from shrinklab.datasets.outcome import OutcomeKind, event_flags
+from shrinklab.datasets.transforms import PLAIN
 from shrinklab.datasets.wording import named, number, quoted
 from shrinklab.solvers import FAMILIES
 
@@ -53,11 +57,15 @@ def _of_a_number(study: Study) -> dict[tuple[str, ...], str]:
     """In the columns' own units: a log would hide a sum."""
     design, columns = study.design, study.table.columns
     target = design.outcome.time or design.target
-    X, names = design.X, [feature.name for feature in design.features]
-    for j, feature in enumerate(design.features):
-        if feature.transform.log and feature.transform.power == 1:
-            X = X.copy() if X is design.X else X
-            X[:, j], names[j] = columns[feature.column].values[design.rows], feature.column
+    features = [
+        replace(f, transform=PLAIN) if f.transform.log and f.transform.power == 1 else f
+        for f in design.features
+    ]
+    same = features == [*design.features]
+    X, names = (
+        design.X if same else encode(study.table, features, design.rows),
+        [f.name for f in features],
+    )
     return {
         tuple(dict.fromkeys(design.features[j].column for j in leak.features)): _relation(
             leak, [names[j] for j in leak.features], target
@@ -84,7 +92,7 @@ def _relation(leak: Leak, names: list[str], target: str) -> str:
 def _of_classes(study: Study) -> dict[tuple[str, ...], str]:
     design, events = study.design, event_flags(study.design.y)
     rows = sampled_rows(*design.X.shape)
-    sample, centred = design.X[rows], events[rows] - events[rows].mean()
+    sample, centred = dense(design.X[rows]), events[rows] - events[rows].mean()
     suspects: dict[str, None] = {}
     for cells in (sample, 1.0 * np.isnan(sample)):
         closeness = np.abs(centred @ unit_columns(cells))

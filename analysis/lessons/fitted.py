@@ -66,13 +66,17 @@ def fitted_at(study: Study, l1_ratio: float, lams: Stops) -> Fitted:
     )
 
 
+def strengths(study: Study) -> Floats:
+    """In proportion to each feature's |correlation| with the target; −1 if it is constant."""
+    columns, y = study.problem.columns, study.problem.y
+    sizes = np.sqrt(np.maximum(columns.squares(), 0))
+    return np.where(sizes > 0, np.abs(columns.products(y)) / np.where(sizes > 0, sizes, 1), -1)
+
+
 def strong_and_weak(study: Study) -> tuple[str, str]:
     """The feature most correlated with the target, and one that tends to reach zero well before."""
-    X, y = study.problem.X, study.problem.y
-    sizes = np.sqrt(np.einsum("ij,ij->j", X, X))
-    usable = max(np.count_nonzero(sizes), 2)
-    strengths = np.where(sizes > 0, np.abs(y @ X) / np.where(sizes > 0, sizes, 1), -1)
-    ranked = np.argsort(-strengths, kind="stable")[: min(usable, 5)]
+    sizes = strengths(study)
+    ranked = np.argsort(-sizes, kind="stable")[: np.clip(np.count_nonzero(sizes >= 0), 2, 5)]
     return study.design.names[ranked[0]], study.design.names[ranked[-1]]
 
 

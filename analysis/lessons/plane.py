@@ -44,8 +44,8 @@ class Plane:
         """
         chosen = np.asarray(features, np.intp)
         columns = np.zeros((len(problem.y), 2))
-        columns[:, : len(chosen)] = problem.X[:, chosen]
-        products = problem.X.T @ columns
+        columns[:, : len(chosen)] = problem.columns.take(np.array(chosen)).dense()
+        products = problem.columns.products(columns.T).T
         products[chosen] = 0
         rows = len(columns)
         return cls(columns.T @ columns / rows, (problem.y @ columns - coefs @ products) / rows)

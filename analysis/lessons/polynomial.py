@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shrinklab.analysis.lessons.errors import Unsuited
+from shrinklab.analysis.lessons.fitted import strengths
 from shrinklab.analysis.study import Study
+from shrinklab.datasets.encoding import dense
 from shrinklab.solvers import fit_path
 from shrinklab.solvers.arrays import Flags, Floats
 
@@ -120,12 +122,10 @@ def along_degree(scatter: Scatter, degrees: list[int], l1_ratio: float, lam: flo
 
 def curve_columns(study: Study) -> list[str]:
     """The features that a curve can run along, those most related to the outcome first."""
-    design, problem = study.design, study.problem
-    some = np.sort(design.X[:: 1 + len(design.X) // 200], axis=0)
+    design = study.design
+    some = np.sort(dense(design.X[:: 1 + len(design.y) // 200]), axis=0)
     varied = np.flatnonzero(np.sum(np.diff(some, axis=0) > 0, axis=0) + 1 >= FEWEST_VALUES)
-    sizes = np.sqrt(np.einsum("ij,ij->j", problem.X, problem.X))[varied]
-    strengths = np.abs(problem.y @ problem.X)[varied] / np.where(sizes > 0, sizes, np.inf)
-    return [design.names[j] for j in varied[np.argsort(-strengths, kind="stable")]]
+    return [design.names[j] for j in varied[np.argsort(-strengths(study)[varied], kind="stable")]]
 
 
 def data_scatter(study: Study, columns: list[str], across: str, count: int, seed: int) -> Scatter:
@@ -135,9 +135,9 @@ def data_scatter(study: Study, columns: list[str], across: str, count: int, seed
     if not is_number(study):
         if not (up := next((name for name in columns if name != across), "")):
             raise Unsuited("This outcome is not a number, so a curve needs two numeric columns.")
-        y = design.X[:, design.names.index(up)]
+        y = design.cells([design.names.index(up)])[:, 0]
         note = "The outcome is not a plain number, so the curve predicts another column. "
-    rows = np.c_[design.X[:, design.names.index(across)], y]
+    rows = np.c_[design.cells([design.names.index(across)]), y]
     rows = np.random.default_rng(seed).permutation(rows[~np.isnan(rows).any(axis=1)])
     points, others = np.split(rows, [min(count, 2 * len(rows) // 3)])
     low, high = points[:, 0].min(initial=np.inf), points[:, 0].max(initial=-np.inf)

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from shrinklab.analysis.validation.chronology import time_ranks
 from shrinklab.datasets import Column, DataError, Design, Kind, Table
-from shrinklab.datasets.repeats import first_copies
 from shrinklab.datasets.wording import counted, quoted
 from shrinklab.solvers import FAMILIES, CrossValidation, assign_folds, cross_validate
 from shrinklab.solvers.arrays import Indices
@@ -95,7 +94,7 @@ def make_folds(plan: FoldPlan, table: Table, design: Design) -> Indices | list[P
     strata, count = family.strata(design.y), min(plan.count, max(2, family.most_folds(design.y)))
     match plan.scheme:
         case Scheme.SHUFFLED if plan.copies_together:
-            return _dealt(first_copies(design.X, design.y), strata, count, plan.seed)
+            return _dealt(design.first_copies(table), strata, count, plan.seed)
         case Scheme.SHUFFLED:
             return assign_folds(len(rows), min(count, len(rows)), plan.seed, strata)
         case Scheme.GROUP:

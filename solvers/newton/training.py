@@ -1,7 +1,7 @@
 """One set of training rows under a likelihood, and its path."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -19,6 +19,7 @@ from shrinklab.solvers.quadratic.screen import Screen
 from shrinklab.solvers.quadratic.working_set import Stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import sample_of
+from shrinklab.solvers.sparse.path import SparseProblem
 
 _SCORED_CELLS = 2**21  # linear predictors are handed over about this many at a time
 
@@ -85,17 +86,27 @@ class LikelihoodTraining:
             solution.intercepts[:, None],
             solution.coefs,
         )
-        own, other = self._built(wanted), Columns.empty(len(wanted), len(others))
-        self._write(others, wanted, np.arange(len(wanted)), other)
+        maps = [self._linear_map(rows, wanted) for rows in (sample.rows, others)]
         step = max(4, _SCORED_CELLS // len(sample.rows))
         for start in range(0, len(coefs), step):
-            etas = [
-                columns.combined(coefs[start : start + step]).values for columns in (own, other)
-            ]
+            etas = [each(coefs[start : start + step]) for each in maps]
             if offset is not None:
                 etas[0] += self._offset
                 etas[1] += offset[others]
             yield etas[0], etas[1]
+
+    def _linear_map(self, rows: Indices, wanted: Indices) -> Callable[[Floats], Floats]:
+        """From rows of coefficients for these columns to the linear predictors on `rows`."""
+        if self.sample.data.is_sparse:
+            slopes = wanted > 0
+            sparse = self.sample.working(rows, np.ones(len(rows)), wanted[slopes] - 1)
+            return lambda coefs: sparse.fitted(coefs[:, slopes]) + (coefs @ ~slopes)[:, None]
+        if rows is self.sample.rows:
+            columns = self._built(wanted)
+        else:
+            columns = Columns.empty(len(wanted), len(rows))
+            self._write(rows, wanted, np.arange(len(wanted)), columns)
+        return lambda coefs: columns.combined(coefs).values
 
     def _with_intercept(self, features: Indices) -> Indices:
         return np.concatenate((self._free[self._free == 0], features + 1))
@@ -136,7 +147,10 @@ class LikelihoodTraining:
     def null_model(self) -> NullModel:
         problem, coef = self._subproblem(self._free), self._null_coef[self._free]
         residual, weights = problem.residual(coef), self._loss.weights
-        if self._needs_working_sets:
+        if (sample := self.sample).data.is_sparse:
+            columns = sample.working(sample.rows, np.ones(len(residual)))
+            correlations = np.abs(columns.products(residual))
+        elif self._needs_working_sets:
             correlations = self._screen.largest_correlations(self._as_working(residual))
         else:
             correlations = np.zeros(len(self._factors))
@@ -174,7 +188,11 @@ class LikelihoodTraining:
         l1s, l2s = l1_ratio * lams, (1 - l1_ratio) * lams
         meter.expect(len(lams))
         start = self._null_coef[self._columns]
-        if l1_ratio == 0 and len(self._columns) > len(sample.rows) + len(self._free):
+        if sample.data.is_sparse:
+            problem = SparseProblem(sample, self._loss, self._offset, self._y_norm)
+            coefs, _, converged = problem.path(self._null_coef, l1s, l2s, meter)
+            path = _solution(self._columns, coefs[:, self._columns], converged)
+        elif l1_ratio == 0 and len(self._columns) > len(sample.rows) + len(self._free):
             path = _solution(self._columns, *wide_ridge_path(self._everything, start, l2s, meter))
         elif l1_ratio == 0 or not self._needs_working_sets:
             answer = Follower(self._null_coef, meter).follow(

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from shrinklab.solvers.arrays import Floats
+from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.optimality import certify
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
 from shrinklab.solvers.scaling import Sample
+from shrinklab.solvers.working_columns import WorkingColumns
 
 _WELL_CONDITIONED = 1e-5  # least ratio of eigenvalues at which XᵀX keeps 10 digits
+_CLEARLY_THERE = 1e-7  # and 8, which is worth sparing a dense copy
 
 
 def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
@@ -31,19 +33,38 @@ def solve_least_squares(sample: Sample, gram: Gram | None) -> Solution:
             correlations = xy - xx @ coef
             error = max(gram.yy - float(coef @ (xy + correlations)), 0.0)
             return _certified(sample, coef, correlations, error, unique=True)
+    y, columns = sample.target, sample.working(sample.rows, sample.root_weights, features)
+    right, scores = _from_sparse(columns, norms, y) or _from_rows(sample, features)
+    coef, unique = scores @ right / norms, len(scores) == len(features)
+    if not unique and len(scores) and not np.allclose(norms, norms[0], rtol=1e-12, atol=0):
+        order = np.argsort(-norms)  # QR is accurate on graded rows when the largest come first
+        basis, triangle = np.linalg.qr((right * norms).T[order])
+        coef[order] = basis @ np.linalg.solve(triangle.T, scores)
+    residual = y - columns.fitted(coef)
+    correlations = columns.products(residual) / len(y)
+    return _certified(sample, coef, correlations, float(np.mean(residual**2)), unique)
+
+
+def _from_rows(sample: Sample, features: Indices) -> tuple[Floats, Floats]:
+    """The right singular vectors of the unit columns, and the answer along each."""
     X, y = sample.columns(features, unit=True), sample.target
     if sample.data.intercept:  # what rounding left of the means would pass for a direction
         X -= np.outer(sample.root_weights, sample.root_weights @ X / len(y))
     left, values, right = thin_svd(X)
-    coef = (y @ left / values) @ right / norms
-    unique = len(values) == len(features)
-    if not unique and len(values) and not np.allclose(norms, norms[0], rtol=1e-12, atol=0):
-        order = np.argsort(-norms)  # QR is accurate on graded rows when the largest come first
-        basis, triangle = np.linalg.qr((right * norms).T[order])
-        coef[order] = basis @ np.linalg.solve(triangle.T, y @ left / values)
-    residual = y - X @ (coef * norms)
-    correlations = residual @ X * norms / len(y)
-    return _certified(sample, coef, correlations, float(np.mean(residual**2)), unique)
+    return right, y @ left / values
+
+
+def _from_sparse(columns: WorkingColumns, norms: Floats, y: Floats) -> tuple[Floats, Floats] | None:
+    """The same from XᵀX, if each direction is clearly there or, on the rows, clearly not."""
+    if isinstance(columns.stored, np.ndarray) or not 0 < len(norms) <= 2 * len(y):
+        return None
+    values, vectors = np.linalg.eigh(columns.gram() / np.outer(norms, norms))
+    there = values > _CLEARLY_THERE * values[-1]
+    for block in map(columns.of_rows, columns.in_blocks()):
+        if np.abs(block.fitted(vectors[:, ~there].T / norms)).max(initial=0.0) > 1e-7:
+            return None
+    right = vectors[:, there].T
+    return right, right @ (columns.products(y) / norms) / values[there]
 
 
 def _certified(

@@ -1,11 +1,12 @@
 """Cross-products of the columns: one pass over the rows, after which folds cost a subtraction."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
-from shrinklab.solvers.arrays import Floats, Indices, read_only, subtract_multiple
+from shrinklab.solvers.arrays import Floats, Indices, Sparse, read_only, subtract_multiple
 from shrinklab.solvers.data import Data
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
@@ -13,11 +14,11 @@ from shrinklab.solvers.scaling import (
     Sample,
     is_constant,
     joint_statistics,
-    mean_and_variance,
     require_finite,
     sample_with,
     scale_rows,
 )
+from shrinklab.solvers.sparse.cells import needed_shift, scaled, shifted
 
 # A variance this far below the sum it was subtracted from has lost too many digits.
 _CANCELLED = 1e-3
@@ -132,10 +133,30 @@ def _add_missing(X: Floats, rows: Indices, block: Floats, missing: Floats, absen
 
 def rough_centre(data: Data) -> Floats:
     """Means of a few rows: near enough to centre on, and no pass over all of them."""
-    return joint_statistics(data, data.rows[:: 1 + len(data.rows) // 128].copy())[0]
+    return _shift(data, *joint_statistics(data, data.rows[:: 1 + len(data.rows) // 128].copy()))
+
+
+def _shift(data: Data, mean: Floats, variance: Floats) -> Floats:
+    return needed_shift(mean, np.sqrt(variance)) if data.is_sparse else mean
+
+
+def _sparse_moments(data: Data, X: Sparse, rows: Indices, shift: Floats) -> Moments:
+    p, roots = X.shape[1], np.sqrt(data.weights[rows])
+    last = csr_array(np.c_[data.y[rows] - shift[p], np.ones(len(rows))])
+    Z = scaled(hstack((shifted(X, rows, shift, shift[:p]), last), "csr"), roots, np.ones(p + 2))
+    products, missing = (Z.T @ Z).toarray(), None
+    require_finite(data, products.diagonal())
+    block = X[rows]
+    if (absent := np.isnan(block.data)).any():
+        M = csr_array((1.0 * absent, block.indices, block.indptr), shape=Z.shape)
+        M = scaled(M, roots, np.ones(p + 2))
+        missing = np.array([(M.T @ Z).toarray(), (M.T @ M).toarray()])
+    return Moments(shift, products, missing)
 
 
 def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moments:
+    if not isinstance(data.X, np.ndarray):
+        return _sparse_moments(data, data.X, rows, shift)
     p = data.X.shape[1]
     step = max(1024, min(5 * p, 2**33 // p**2))  # rows that stay in cache, or keep BLAS busy
     buffer, ones = np.empty((min(step, len(rows)), p + 2)), np.ones(p)
@@ -172,14 +193,14 @@ def training_gram(
     doubtful = np.flatnonzero(variance * moments.weight <= _CANCELLED * total.squares)
     sound = moments.weight > _CANCELLED * total.weight
     if sound and len(doubtful):
-        columns = data.X.take(doubtful, axis=1, mode="clip")
-        columns[:, doubtful == data.X.shape[1]] = data.y[:, None]
-        exact = mean_and_variance(read_only(columns), rows, data.weights)
+        X = data.X[:, doubtful[doubtful < data.X.shape[1]]]
+        narrow = replace(data, X=read_only(X) if isinstance(X, np.ndarray) else X)
+        exact = [part[: len(doubtful)] for part in joint_statistics(narrow, rows)]  # y is last
         sound = data.intercept and bool(is_constant(*exact).all())
         mean[doubtful], variance[doubtful] = exact
     if not sound:
         mean, variance = joint_statistics(data, rows)
-        moments = moments_of(data, rows, mean, meter)
+        moments = moments_of(data, rows, _shift(data, mean, variance), meter)
     sample = sample_with(data, rows, mean, variance)
     # From the mean as it was rounded, which is what fills and centres a row.
     return sample, moments.gram(sample, mean - moments.shift), mean - shift

@@ -24,6 +24,7 @@ from shrinklab.solvers.quadratic.screen import Screen
 from shrinklab.solvers.quadratic.working_set import least_squares_stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
 from shrinklab.solvers.scaling import Sample, sample_of
+from shrinklab.solvers.sparse.path import SparseProblem
 
 
 def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
@@ -31,6 +32,8 @@ def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
     n, p = len(data.rows), len(data.factors)
     if not data.family.is_quadratic:
         return False
+    if data.is_sparse:  # a factorisation against sweeps over the stored cells
+        return p <= 2000 and p**3 <= 1e3 * points * data.X.size
     if l1_ratio == 0:
         return p <= max(n, 128)
     return p <= 200 if points == 1 else p <= max(512, min(3 * n, 2000), 1.5 * n)
@@ -60,6 +63,8 @@ class QuadraticTraining:
         residual = sample.target
         if len(free):
             residual = Unpenalised(sample.columns(free)).removed_from(residual)
+        if sample.data.is_sparse:
+            return np.abs(sample.problem().columns.products(residual)) / len(residual)
         return self.screen.largest_correlations(residual)
 
     def solve(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
@@ -94,7 +99,8 @@ class QuadraticTraining:
     def _penalised(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
         sample, factors = self.sample, self.sample.data.factors
         l1, l2 = split_penalty(1.0, l1_ratio, sample.scaling.y_scale)
-        if l1_ratio == 0:
+        by_descent = sample.data.is_sparse and self.gram is None
+        if l1_ratio == 0 and not by_descent:
             meter.expect(len(lams))
             return self._ridge(l2 * lams, meter)
         ratios = self.null_correlations() / np.where(factors, factors, np.inf)
@@ -103,12 +109,24 @@ class QuadraticTraining:
         meter.expect(len(lams))
         if self.gram is not None:
             solution = solve_active_set(self.gram, factors, l1s, l2s, meter)
+        elif by_descent:
+            solution = self._sparse(l1s, l2s, meter)
         else:
             solver = partial(least_squares_stretch, sample, meter)
             solution = solve_working_set(
                 sample, self.screen, solver, ratios, l1s, l2s, asked, meter
             )
         return solution if len(asked) == len(lams) else solution.take(asked)
+
+    def _sparse(self, l1s: Floats, l2s: Floats, meter: Meter) -> Solution:
+        """In units of y's spread, which is where the two certificates agree."""
+        sample, unit = self.sample, self.sample.y_norm
+        data, rows, p = sample.data, sample.rows, len(sample.x_norms)
+        loss = data.family.loss((data.y[rows] - sample.scaling.y_mean) / unit, data.weights[rows])
+        problem = SparseProblem(sample, loss, 0.0, 1.0)
+        coefs, errors, converged = problem.path(np.zeros(p + 1), l1s / unit, l2s, meter)
+        used = np.flatnonzero(coefs[:, 1:].any(axis=0))
+        return Solution(used, unit * coefs[:, used + 1], converged, unit**2 * errors)
 
     def _ridge(self, l2s: Floats, meter: Meter) -> Solution:
         sample = self.sample

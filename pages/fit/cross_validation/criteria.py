@@ -68,5 +68,6 @@ def _mean_squares(problem: Problem, path: Path) -> Floats:
     total = np.zeros(len(path.lams))
     for start in range(0, len(problem.y), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
-        total += np.sum((problem.y[rows] - path.std_coefs @ problem.X[rows].T) ** 2, axis=1)
+        fitted = problem.columns.of_rows(rows).fitted(path.std_coefs)
+        total += np.sum((problem.y[rows] - fitted) ** 2, axis=1)
     return total / len(problem.y)

@@ -56,12 +56,12 @@ def effect_of(study: Study, name: str, lam: float) -> Effect:
             np.searchsorted(commonest, codes).astype(float),
             np.arange(len(commonest), dtype=float),
         )
-        features = design.X[np.ix_(np.unique(codes, return_index=True)[1][commonest], own)]
+        features = design.cells(own, np.unique(codes, return_index=True)[1][commonest])
     fits = [study.fit_at(each) for each in stops(study.path.lams, lam, MOST_FRAMES)]
     coefs, means = np.array([fit.coef[own] for fit in fits]), fits[0].scaling.x_fill[own]
     if study.quadratic:
         rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_ROWS])
-    at_rows = coefs @ (design.X[np.ix_(rows, own)] - means).T
+    at_rows = coefs @ design.X[:, own][rows].T - (coefs @ means)[:, None]
     if study.quadratic:
         part = design.take(rows)
         dot_x, partial = (

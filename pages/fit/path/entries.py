@@ -37,11 +37,12 @@ def find_entries(study: Study, features: Indices) -> Entries:
     """The events of at least these features.
 
     Only the path of a lasso on squared error is piecewise linear. For others, and for one with too
-    many knots to follow, each change of sign between two points of the grid is narrowed down.
+    many knots or levels, each change of sign between two points of the grid is narrowed down.
     """
     path = study.path
     steps = min(MOST_KNOTS, MOST_KNOT_CELLS // path.coefs.shape[1])
-    if study.quadratic and path.l1_ratio == 1 and np.count_nonzero(path.coefs.any(axis=0)) < steps:
+    linear = study.quadratic and path.l1_ratio == 1 and not study.size.is_sparse
+    if linear and np.count_nonzero(path.coefs.any(axis=0)) < steps:
         problem, report = study.problem, progress.task("Following the exact path")
         knots = lars(
             problem.X,

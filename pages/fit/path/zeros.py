@@ -41,11 +41,9 @@ def _of_squared_error(
     study: Study, path: Path, feature: int, others: Indices
 ) -> tuple[float, Floats, Floats]:
     problem = study.problem
-    column = problem.X[:, feature] / len(problem.y)
-    signal, taken = (
-        float(column @ problem.y),
-        (column @ problem.X)[others] * path.std_coefs[:, others],
-    )
+    column = problem.columns.take(np.array([feature])).dense()[:, 0] / len(problem.y)
+    signal = float(column @ problem.y)
+    taken = problem.columns.products(column)[others] * path.std_coefs[:, others]
     return signal, taken, signal - taken.sum(axis=1)
 
 
@@ -57,15 +55,17 @@ def _of_any_loss(
     The shares weigh each row by its curvature, half way between the empty model and this one.
     """
     design, family, weights = study.design, study.family, _shares_of_rows(study)
-    Z = _working_columns(study, np.r_[feature, others])
-    x, empty = Z[:, 0], _at_empty_model(study)
+    Z = study.problem.columns.take(np.r_[feature, others])  # its rows are multiplied by `roots`
+    x, empty = Z.take(np.zeros(1, np.intp)).dense()[:, 0] / Z.roots, _at_empty_model(study)
+    centred = study.spec.intercept or not family.has_intercept
     taken, left = [], []
     for linear, coef in zip(
         path.linear_predictor(design.X, design.offset).T, path.std_coefs, strict=True
     ):
         at = design.y, linear, design.weights
         curvature = weights * (family.curvature(*at) + family.curvature(*empty)) / 2
-        products = (curvature * (x - study.spec.intercept * (curvature @ x) / curvature.sum())) @ Z
+        own = x - centred * (curvature @ x) / curvature.sum()
+        products = Z.products(curvature * own / Z.roots)
         taken.append(products[1:] * coef[others])
         left.append(x @ (weights * family.residuals(*at)) + products[0] * coef[feature])
     return float(x @ (weights * family.residuals(*empty))), np.array(taken), np.array(left)
@@ -74,12 +74,6 @@ def _of_any_loss(
 def _shares_of_rows(study: Study) -> Floats:
     weights = np.ones(len(study.design.y)) if study.design.weights is None else study.design.weights
     return weights / float(weights.sum())
-
-
-def _working_columns(study: Study, features: Indices) -> Floats:
-    X, scaling = study.design.X[:, features], study.path.scaling
-    filled = np.where(np.isnan(X), scaling.x_fill[features], X)
-    return np.asarray((filled - scaling.x_mean[features]) / scaling.x_scale[features])
 
 
 def _at_empty_model(study: Study) -> tuple[Floats, Floats, Floats | None]:
@@ -92,7 +86,7 @@ def puzzling_feature(study: Study) -> int:
     """The feature most correlated with the target among those that cross-validation drops."""
     problem = study.problem
     dropped = study.path.std_coefs[study.cv.index_min] == 0
-    signal = np.abs(problem.y @ problem.X) * (problem.factors > 0)
+    signal = np.abs(problem.columns.products(problem.y)) * (problem.factors > 0)
     if (signal * dropped).any():
         return int(np.argmax(signal * dropped))
     return int(np.count_nonzero(study.path.std_coefs, axis=0).argmin())

@@ -9,6 +9,7 @@ import numpy as np
 from shrinklab.analysis import progress
 from shrinklab.analysis.lessons.refits import Sample, draw_samples
 from shrinklab.datasets import Simulation, build_design, load_builtin
+from shrinklab.datasets.encoding import dense
 from shrinklab.solvers import assign_folds, fit_path, lambda_grid, standardized
 from shrinklab.solvers.arrays import Floats, Indices
 
@@ -55,7 +56,7 @@ def validate(X: Floats, y: Floats, recipe: Recipe, seed: int) -> Validation:
 
 def diabetes() -> Sample:
     design = build_design(load_builtin("diabetes"), "Y")
-    return design.X, design.y
+    return dense(design.X), design.y
 
 
 def _fitted(

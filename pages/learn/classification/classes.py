@@ -56,7 +56,7 @@ def data_classes(study: Study, names: tuple[str, ...]) -> Classes:
             "This lesson needs a yes/no outcome and two features. "
             "Choose such an outcome or other data in the sidebar."
         )
-    X = design.X[:, [design.names.index(name) for name in names]]
+    X = design.cells([design.names.index(name) for name in names])
     X = np.nan_to_num(X - np.nanmean(X, axis=0))
     X /= np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     return Classes(X, design.y == 1, names, design.target_levels, design.weights, editable=False)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from shrinklab.analysis.admission import Cost, admitted
 from shrinklab.analysis.lazy import lazy
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
@@ -75,9 +76,12 @@ class OnData:
 
     def task(self) -> Task:
         study, problem, fitted = self.study, self.study.problem, self.study.fit_at(self.lam)
+        chosen = np.array([study.design.names.index(name) for name in self.pair or ()], np.intp)
+        with admitted("Coordinate descent", Cost(2 * study.size.dense * (not self.pair))):
+            X = (problem.columns.take(chosen) if self.pair else problem.columns).dense()
         whole = Task(
             study.design.names,
-            problem.X,
+            X,
             problem.y,
             problem.factors,
             self.lam,
@@ -90,14 +94,12 @@ class OnData:
         )
         if self.pair is None:
             return replace(whole, colours=feature_colours(study))
-        chosen = [study.design.names.index(name) for name in self.pair]
         held = whole.best.copy()
         held[chosen] = 0
         return replace(
             whole,
             names=self.pair,
-            X=whole.X[:, chosen],
-            y=whole.y - whole.X @ held,
+            y=whole.y - problem.columns.fitted(held),
             factors=whole.factors[chosen],
             best=whole.best[chosen],
             warm_start=lambda: whole.warm_start()[chosen],
@@ -166,7 +168,7 @@ def telling_pair(study: Study, lam: float) -> tuple[str, str]:
     """Of the features with the largest coefficients, the two that correlate most."""
     sizes = np.abs(study.fit_at(lam).std_coef)
     leading = np.sort(np.argsort(-sizes, kind="stable")[: np.clip(np.count_nonzero(sizes), 2, 12)])
-    columns = study.problem.X[:, leading]
+    columns = study.problem.columns.take(leading).dense()
     columns = columns / np.maximum(np.linalg.norm(columns, axis=0), np.finfo(float).tiny)
     first, second = np.triu_indices(len(leading), 1)
     closest = np.argmax(np.abs(columns.T @ columns)[first, second])

@@ -57,5 +57,5 @@ def matched_paths(study: Study, extra_lam: float | None, mix: float) -> list[Mat
 
 def _explained(problem: Problem, path: Path) -> Floats:
     parts = np.array_split(path.std_coefs, 10)
-    errors = [np.mean((problem.y - part @ problem.X.T) ** 2, axis=1) for part in parts]
+    errors = [np.mean((problem.y - problem.columns.fitted(part)) ** 2, axis=1) for part in parts]
     return np.asarray(np.maximum(1 - np.concatenate(errors) / np.mean(problem.y**2), 0))

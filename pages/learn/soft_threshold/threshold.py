@@ -83,9 +83,9 @@ class Features:
     @classmethod
     def of(cls, study: Study, fitted: Fitted, features: ArrayLike) -> "Features":
         problem, chosen = study.problem, np.asarray(features, np.intp)
-        columns, coefs = problem.X[:, chosen], fitted.coefs[:, chosen]
+        columns, coefs = problem.columns.take(chosen).dense(), fitted.coefs[:, chosen]
         mean_squares = np.mean(columns**2, axis=0)
-        explained = np.linalg.multi_dot([fitted.coefs, problem.X.T, columns])
+        explained = problem.columns.fitted(fitted.coefs) @ columns
         z = (problem.y @ columns - explained) / len(columns) + mean_squares * coefs
         return cls(fitted, z, coefs, mean_squares, problem.factors[chosen])
 
