@@ -4,7 +4,6 @@ Each view is opened after the one before it, in one session, so only the first p
 cross-validation. Times are the server's, without drawing, and with the kernels compiled.
 """
 
-import io
 import sys
 import tempfile
 import time
@@ -78,7 +77,7 @@ def timings(family: str, content: bytes, jobs: list[str]) -> Iterator[float]:
             else:
                 options = [f"--{key}={value}" for key, value in outcome.items()]
                 files = [f"--report={folder}/report.html"] * (job == "report")
-                with redirect_stdout(io.StringIO()):
+                with Path(folder, "printed.txt").open("w") as printed, redirect_stdout(printed):
                     cli.main(["fit", str(file), *options, *files])
             yield time.perf_counter() - start
 

@@ -40,7 +40,7 @@ class _Folds:
         if not with_gram:
             return
         stored = len(splits) * (data.X.shape[1] + 2) ** 2 <= max(_STORED_CELLS, data.X.size)
-        stored = stored and self._partition()
+        stored = stored and not data.is_sparse and self._partition()
         shift = rough_centre(data)
         groups = [split.validation for split in splits] if stored else [data.rows]
         parts = job.run([partial(moments_of, data, rows, shift) for rows in groups], until=0.1)

@@ -14,7 +14,7 @@ from shrinklab.solvers.sparse.descent import Model, descend, room_for
 
 _GOAL = 0.8  # share of the allowance at which to stop, so that a recheck agrees
 _FORCING = 0.03  # share of the violation that a Newton step may leave
-_NEAR = 0.9  # a feature is swept if its correlation reaches this share of its threshold
+_NEAR = 0.7  # a feature is swept if its correlation reaches this share of its threshold
 _MOST_STEPS = 500
 # Descent sees only the diagonal of Cox's Hessian. After so many steps the whole of it is used.
 _PATIENCE, _LARGEST_DENSE = 25, 2**23
