@@ -89,7 +89,7 @@ def main() -> None:
     jobs = chosen([*VIEWS, *COMMANDS])
     print(f"| Family | Shape | {' | '.join(jobs)} |\n|---|---|{'--:|' * len(jobs)}")
     for family in chosen(FAMILIES):
-        for small in (300, 5, 10), (100, 600, 0), (2000, 5, 500):
+        for small in (300, 10, 10), (100, 600, 0), (2000, 10, 500):
             list(timings(family, table(family, *small), ["path", "entries"]))
         for shape in chosen([*SHAPES]):
             print(f"| {family} | {shape} |", end="")
