@@ -61,6 +61,12 @@ class Result:
         codes = codes_note(table.columns[f.column] for f in design.features if f.level is None)
         return [*table.notes, *design.notes, *filter(None, [codes]), *scale, *self.warnings]
 
+    @property
+    def gives_honest_score(self) -> bool:
+        """Whether it is quick, or was asked for."""
+        nested = self.study.seconds <= MOST_SECONDS if self._nested is None else self._nested
+        return nested or self.study.design.held_out is not None
+
     @lazy
     def honest(self) -> Score | str:
         """The score on rows that chose nothing, or why there is none."""
@@ -82,8 +88,7 @@ class Result:
             f"Cross-validated {criterion.label}: {number(value, 4)} ± {number(se, 2)} "
             f"(folds: {study.plan.describe(ran=study.folds_run)})."
         )
-        nested = study.seconds <= MOST_SECONDS if self._nested is None else self._nested
-        if (nested or study.design.held_out is not None) and isinstance(self.honest, Score):
+        if self.gives_honest_score and isinstance(self.honest, Score):
             values = {name: one.value for name, one in self.honest.measures().items()} | values
             how = honest_method(study, self.analysis.spec.lam)
             text = f"Honest score, {how}: {self.honest.summary()}. {text}"

@@ -28,6 +28,7 @@ _TEMPLATE = jinja2.Environment(
 _TEMPLATE.globals |= {"counted": counted, "number": number}
 # Users' text is escaped, so it cannot hold this.
 _PICTURE = "<picture-here>"
+_NOT_ASKED = "It costs ten more cross-validations: ask for it with --nested, or hold out rows."
 
 
 def report_html(result: Result, *, row_level: bool = False) -> str:
@@ -41,6 +42,7 @@ def report_html(result: Result, *, row_level: bool = False) -> str:
         scenes.append(Shown(picture.scene, picture.frame))
         return Markup(_PICTURE)
 
+    score = result.honest if result.gives_honest_score else _NOT_ASKED
     with_fit = row_level or not study.quadratic
     text = _TEMPLATE.get_template("report.html.jinja").render(
         result=result,
@@ -53,8 +55,8 @@ def report_html(result: Result, *, row_level: bool = False) -> str:
         rows=_coefficient_rows(model),
         most_listed=MOST_LISTED,
         show=show,
-        performance=performance(result, row_level=row_level),
-        comparison=comparison(result, row_level),
+        performance=performance(result, score, row_level=row_level),
+        comparison=comparison(result, score, row_level),
         validation=Picture.along_lam(validation_scene(study, analysis.extra_lam), analysis),
         path=Picture.along_lam(path_scene(study, analysis.extra_lam, "lam"), analysis),
         fit=Picture(fit_scene(study, model.lam)) if with_fit else None,

@@ -1,6 +1,7 @@
 """Compiles every kernel ahead of its first use."""
 
 import numpy as np
+from scipy.sparse import eye_array
 
 from shrinklab.solvers.group_lasso import group_lasso_path
 from shrinklab.solvers.optimality import coordinate_update, kkt_violations, soft_threshold
@@ -26,3 +27,5 @@ def warm_up() -> None:
     survival = np.column_stack((np.exp(X[:, 0]), np.ones(len(X))))
     cross_validate(X, survival, family="cox", metric="concordance", lams=[0.3], folds=2)
     cross_validate(X[:, 1:3], survival, family="cox", lams=[0.1, 0.0], folds=2)
+    levels = eye_array(400)
+    cross_validate(levels, random.standard_normal(400), lams=[0.1], folds=2, threads=1)

@@ -9,6 +9,7 @@ import streamlit as st
 from shrinklab.analysis.budget import Unapproved
 from shrinklab.analysis.outcome_choice import OutcomeQuestion
 from shrinklab.analysis.source import UPLOAD, Source
+from shrinklab.analysis.stages import Stages, staged
 from shrinklab.datasets import DataError, OpenQuestion
 from shrinklab.figures.view import PageView
 from shrinklab.solvers import InputError
@@ -39,10 +40,10 @@ def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool
     toolbar = st.container(key="toolbar", horizontal=True, gap="xsmall", width="content")
     notices = st.container(key="notices")
 
-    extras = share.Extras()
+    extras, stages = share.Extras(), Stages(st.session_state.setdefault("stages", {}))
     with progress_shown(), st.container(key="page"), _obstacles_shown(), capacity.within_budget():
         uploads.receive()
-        with capacity.results_kept(), _with_sidebar():
+        with capacity.results_kept(), _with_sidebar(), staged(stages):
             _draw(page, extras)
 
     with notices:
@@ -51,6 +52,8 @@ def show(address: str, view: type[PageView], page: ModuleType, edits_model: bool
     if not st.context.is_embedded:
         with toolbar:
             share.toolbar(extras)
+    if stages.goes_on:
+        st.rerun()
 
 
 def _draw(page: ModuleType, extras: share.Extras) -> None:

@@ -2,6 +2,7 @@
 
 from shrinklab.analysis.cache import cached
 from shrinklab.analysis.keys import Key
+from shrinklab.analysis.metrics import Score
 from shrinklab.analysis.result import Result
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.validation.scores import compare
@@ -15,12 +16,13 @@ from shrinklab.figures.view import Picture
 
 def performance(
     result: Result,
+    score: Score | str,
     threshold: float | None = None,
     cursor: Key[float | None] | None = None,
     row_level: bool = True,
 ) -> Picture | None:
     """None for a number, and where there is no honest score. `cursor` holds the `threshold`."""
-    study, choice, score = result.study, result.analysis.spec.lam, result.honest
+    study, choice = result.study, result.analysis.spec.lam
     if isinstance(score, str):
         return None
     match study.outcome.kind:
@@ -35,7 +37,7 @@ def performance(
     return None
 
 
-def comparison(result: Result, row_level: bool = True) -> Picture:
+def comparison(result: Result, score: Score | str, row_level: bool = True) -> Picture:
     study, spec = result.study, result.analysis.spec
     contenders = cached(compare, study, spec.mix)
-    return Picture(scores_scene(study, spec.lam, contenders, result.honest, row_level=row_level))
+    return Picture(scores_scene(study, spec.lam, contenders, score, row_level=row_level))

@@ -146,7 +146,8 @@ def _admit(state: State, size: int, l1: float, l2: float, noise: float, settled:
         worst, largest = -1, 0.0
         for j in violators[:count]:
             if coef[j] == 0 and abs(correlations[j]) - thresholds[j] > largest:
-                worst, largest = j, abs(correlations[j]) - thresholds[j]
+                # Of equal columns the first enters, whatever rounding makes of them.
+                worst, largest = j, abs(correlations[j]) * (1 + 1e-11) - thresholds[j]
         if worst >= 0:
             factor, mean_square = factors[worst], state.gram[worst, worst]
             step = coordinate_update(correlations[worst], mean_square, l1 * factor, l2 * factor)

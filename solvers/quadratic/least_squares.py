@@ -1,13 +1,14 @@
 """λ = 0: least squares, and the shortest answer where there are many."""
 
 import numpy as np
+from scipy.linalg import cho_solve
 
 from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.optimality import certify
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
 from shrinklab.solvers.scaling import Sample
-from shrinklab.solvers.working_columns import WorkingColumns
+from shrinklab.solvers.working_columns import WorkingColumns, pivoted_cholesky
 
 _WELL_CONDITIONED = 1e-5  # least ratio of eigenvalues at which XᵀX keeps 10 digits
 _CLEARLY_THERE = 1e-7  # and 8, which is worth sparing a dense copy
@@ -34,14 +35,39 @@ def solve_least_squares(sample: Sample, gram: Gram | None) -> Solution:
             error = max(gram.yy - float(coef @ (xy + correlations)), 0.0)
             return _certified(sample, coef, correlations, error, unique=True)
     y, columns = sample.target, sample.working(sample.rows, sample.root_weights, features)
+    if (quick := _interpolating(sample, columns, features)) and quick.converged.all():
+        return quick
     right, scores = _from_sparse(columns, norms, y) or _from_rows(sample, features)
     coef, unique = scores @ right / norms, len(scores) == len(features)
     if not unique and len(scores) and not np.allclose(norms, norms[0], rtol=1e-12, atol=0):
         order = np.argsort(-norms)  # QR is accurate on graded rows when the largest come first
         basis, triangle = np.linalg.qr((right * norms).T[order])
         coef[order] = basis @ np.linalg.solve(triangle.T, scores)
-    residual = y - columns.fitted(coef)
-    correlations = columns.products(residual) / len(y)
+    return _certified_on_rows(sample, columns, coef, unique)
+
+
+def _interpolating(sample: Sample, columns: WorkingColumns, features: Indices) -> Solution | None:
+    """Xᵀ(XXᵀ)⁻¹y, where there are more columns than rows and the rows are well conditioned."""
+    y, roots = sample.target, sample.root_weights
+    if len(features) <= len(y):
+        return None
+    X = columns.dense()
+    products = X @ X.T
+    if sample.data.intercept:  # put back the direction that centring took out
+        products += np.outer(roots, roots * products.trace() / len(y) ** 2)
+    upper, order = pivoted_cholesky(products, _WELL_CONDITIONED * products.diagonal().max())
+    if len(upper) < len(y):
+        return None
+    shares = np.empty(len(y))
+    shares[order] = cho_solve((upper, False), y[order])
+    return _certified_on_rows(sample, columns, shares @ X, unique=False)
+
+
+def _certified_on_rows(
+    sample: Sample, columns: WorkingColumns, coef: Floats, unique: bool
+) -> Solution:
+    residual = sample.target - columns.fitted(coef)
+    correlations = columns.products(residual) / len(residual)
     return _certified(sample, coef, correlations, float(np.mean(residual**2)), unique)
 
 

@@ -131,8 +131,9 @@ class SparseProblem:
         """The step on the chosen columns by the active-set solver, which no correlation slows."""
         X, unit = self._X[:, chosen], self._y_norm
         if self._stalls:
-            root = self._loss.hessian_root(X.toarray(), eta)
-            hessian = root.T @ root + np.diag(1e-14 * unit * self._norms[chosen] ** 2)
+            columns = X.T.toarray("C")
+            root = self._loss.hessian_root(columns, eta, np.empty_like(columns))
+            hessian = root @ root.T + np.diag(1e-14 * unit * self._norms[chosen] ** 2)
         else:
             hessian = (X.T @ (X * model.weights[:, None])).toarray()
         gram = Gram(hessian / unit, (hessian @ start + residual @ X) / unit, 0.01)

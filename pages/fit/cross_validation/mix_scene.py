@@ -25,7 +25,9 @@ EXCESS_TICKS = {0.001: "best", 0.01: "+1%", 0.1: "+10%", 1.0: "+100%"}
 SHORTFALL_TICKS = {0.0003: "best", 0.003: "−0.003", 0.03: "−0.03", 0.3: "−0.3"}
 
 
-def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = None) -> Scene:
+def mix_scene(
+    study: Study, curves: list[MixCurve], extra_lam: float | None = None, finished: bool = True
+) -> Scene:
     """Row i of the heat map, at height i, is `curves[i]`."""
     cv, best = cv_through(study, extra_lam), best_curve(curves)
     criterion = study.criterion
@@ -59,7 +61,8 @@ def mix_scene(study: Study, curves: list[MixCurve], extra_lam: float | None = No
     heat.text(minima[best_row], best_row, "best", anchor="start", shift=(12, 0))
     heat.dots(Frames(along.places), row, size=17, hollow=True, name="Current")
     heat.clickable(CLICK)
-    readouts = [_readout(study, cv, i, curves) for i in reversed(range(len(cv.lams)))]
+    so_far = sentence("" if finished else "More mixes are on their way. ")
+    readouts = [so_far + _readout(study, cv, i, curves) for i in reversed(range(len(cv.lams)))]
     return Scene(
         "Cross-validation of λ and the mix",
         [heat, summary],

@@ -6,13 +6,14 @@ import numpy as np
 
 from shrinklab.analysis import costs, progress
 from shrinklab.analysis.admission import admitted
+from shrinklab.analysis.cache import cached
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Study
-from shrinklab.datasets import Table
 from shrinklab.solvers import CrossValidation
 from shrinklab.solvers.arrays import Flags, Floats
 
-MIXES = (0.0, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
+# In the order of computing: the three penalties first, and the slowest mixes last.
+MIXES = (1.0, 0.5, 0.0, 0.9, 0.75, 0.25, 0.1, 0.05)
 
 
 @dataclass(frozen=True)
@@ -55,23 +56,24 @@ class MixCurve:
         return float(self.lams[np.abs(np.log(self.lams / lam)).argmin()])
 
 
-def mix_curves(table: Table, spec: Spec) -> tuple[MixCurve, ...]:
-    """A curve for each of MIXES, whatever the mix in `settings`."""
-    study, report = Study(table, spec), progress.task("Cross-validating every mix")
-    curves: list[MixCurve] = []
+def mix_curves(study: Study, count: int = len(MIXES)) -> list[MixCurve]:
+    """The first of MIXES and the study's own, in order of ρ."""
+    # One result serves every mix, so that taking a cell does not compute the map again.
+    lasso = cached(Study, study.table, study.spec.without(Spec.penalty, Spec.mix))
+    others = (
+        cached(_curve, lasso, ratio) for ratio in MIXES[:count] if ratio != study.spec.l1_ratio
+    )
+    return sorted([MixCurve.of(study.cv), *others], key=lambda curve: curve.l1_ratio)
+
+
+def _curve(study: Study, ratio: float) -> MixCurve:
+    report, place = progress.task("Cross-validating every mix"), MIXES.index(ratio)
     with admitted("Cross-validating every mix", costs.mix_map(study.size, MIXES)):
-        for ratio in MIXES:
-            cv = study.validate(
-                lambda share: report((len(curves) + share) / len(MIXES)), l1_ratio=ratio
-            )
-            curves.append(MixCurve.of(cv))
-    return tuple(curves)
-
-
-def with_current(curves: tuple[MixCurve, ...], study: Study) -> list[MixCurve]:
-    """In order of ρ, with the study's own mix among them."""
-    by_ratio = {curve.l1_ratio: curve for curve in (MixCurve.of(study.cv), *curves)}
-    return [by_ratio[ratio] for ratio in sorted(by_ratio)]
+        if ratio == study.spec.l1_ratio:
+            return MixCurve.of(study.cv)
+        return MixCurve.of(
+            study.validate(lambda share: report((place + share) / len(MIXES)), l1_ratio=ratio)
+        )
 
 
 def best_curve(curves: list[MixCurve]) -> MixCurve:

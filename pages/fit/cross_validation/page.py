@@ -17,8 +17,8 @@ from shrinklab.analysis.validation.folds import FoldPlan, Scheme, column_choices
 from shrinklab.datasets import DataError
 from shrinklab.pages.course.page import next_link
 from shrinklab.pages.fit.cross_validation.mix_scene import CLICK
-from shrinklab.pages.fit.cross_validation.mixes import MixCurve, best_curve
-from shrinklab.pages.fit.cross_validation.view import VIEWS, View, criteria, curves, picture
+from shrinklab.pages.fit.cross_validation.mixes import MixCurve, best_curve, mix_curves
+from shrinklab.pages.fit.cross_validation.view import VIEWS, View, criteria, mixes_so_far, picture
 from shrinklab.solvers import FAMILIES
 from shrinklab.ui import layout, links, state, widgets
 from shrinklab.ui.findings import show_diagnosis, show_leaks
@@ -62,7 +62,7 @@ def _error_curve(view: View, analysis: Analysis, controls: DeltaGenerator) -> No
 
 
 def _mixes(view: View, analysis: Analysis, controls: DeltaGenerator) -> None:
-    rows = curves(analysis.study)
+    rows = mix_curves(analysis.study, mixes_so_far(analysis.study))
     controls.button("Take the best", on_click=_take, args=(best_curve(rows), None))
 
     def clicked(point: tuple[float, float]) -> None:

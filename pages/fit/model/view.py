@@ -48,7 +48,8 @@ def picture(view: View, analysis: Analysis) -> Picture:
     result, study = Result(analysis), analysis.study
     match view.show:
         case "scores":
-            return performance(result, view.threshold, View.threshold) or comparison(result)
+            own = performance(result, result.honest, view.threshold, View.threshold)
+            return own or comparison(result, result.honest)
         case "effect":
             scene = cached(effect_scene, study, effect_column(view, result.model), analysis.lam)
             return Picture.along_lam(scene, analysis)

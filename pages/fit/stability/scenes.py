@@ -27,7 +27,7 @@ PERCENTS = [(share / 4, f"{25 * share}%") for share in range(5)]
 
 
 def stability_scene(
-    study: Study, found: Frequencies, threshold: float, mix: float, by_group: bool
+    study: Study, found: Frequencies, threshold: float, mix: float, by_group: bool, so_far: str = ""
 ) -> Scene:
     along = LamAxis(study.path.lams * study.spec.l1_ratio, found.l1s)
     names = unit_names(study, found)
@@ -35,7 +35,7 @@ def stability_scene(
     say = _group_readout if by_group else _feature_readout
     readouts = [
         caveat(found.converged[row])
-        + sentence("At λ₁ = {}, ", bold(number(l1)))
+        + sentence("{}At λ₁ = {}, ", so_far, bold(number(l1)))
         + say(study, found, row, threshold)
         for row, l1 in enumerate(found.l1s)
     ]

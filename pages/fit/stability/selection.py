@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shrinklab.analysis import costs, progress
-from shrinklab.analysis.admission import admitted
+from shrinklab.analysis.admission import Cost, admitted
 from shrinklab.analysis.penalties import DEFAULT_MIX, Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.analysis.validation.folds import Scheme, make_folds
 from shrinklab.datasets import DataError, Design
 from shrinklab.solvers import fit_path
 from shrinklab.solvers.arrays import Flags, Floats, Indices
-from shrinklab.solvers.jobs import Job, Meter, thread_count
+from shrinklab.solvers.jobs import Job, Meter, single_threaded_blas, thread_count
 
 PENALTIES = (Penalty.LASSO, Penalty.ELASTIC_NET)
 FEWEST_ROWS = 6
@@ -80,11 +80,11 @@ def half_sample(study: Study, seed: int, index: int) -> Indices:
 
 
 def select(
-    study: Study, resampling: Resampling, lam: float | None = None
+    study: Study, resampling: Resampling, lam: float | None = None, some: range | None = None
 ) -> tuple[Selections, ...]:
     """Lasso and elastic net on the same halves, at the λ₁ of the study's grid or of one `lam`.
 
-    Sharing λ₁ leaves the ridge term as the only difference between the two.
+    Sharing λ₁ leaves the ridge term as the only difference between the two. `some` picks halves.
     """
     if len(study.design.y) < FEWEST_ROWS:
         raise DataError(f"Stability selection needs at least {FEWEST_ROWS} rows to halve.")
@@ -94,15 +94,32 @@ def select(
         half = study.design.take(half_sample(study, resampling.seed, index))
         return [_picks(study, half, l1s, penalty.l1_ratio(resampling.mix)) for penalty in PENALTIES]
 
-    report = progress.task(f"Refitting on {resampling.count} half-samples")
-    job = Job(report, thread_count(None), heavy=study.design.X.size > THREADED_CELLS)
-    with admitted(
-        "Stability selection", costs.stability(study.size, resampling.count, resampling.mix)
-    ):
-        halves = job.run([partial(refit, index) for index in range(resampling.count)], until=1.0)
+    overall, some = (
+        progress.task(f"Refitting on {resampling.count} half-samples"),
+        some or range(resampling.count),
+    )
+    job = Job(
+        lambda share: overall((some.start + share * len(some)) / resampling.count),
+        thread_count(None),
+        heavy=study.size.rows * study.size.features > THREADED_CELLS,
+    )
+    with admitted("Stability selection", cost(study, resampling)), single_threaded_blas.held():
+        halves = job.run([partial(refit, index) for index in some], until=1.0)
     return tuple(
         Selections(penalty, l1s, picks)
         for penalty, picks in zip(PENALTIES, zip(*halves, strict=True), strict=True)
+    )
+
+
+def cost(study: Study, resampling: Resampling) -> Cost:
+    return costs.stability(study.size, resampling.count, resampling.mix)
+
+
+def joined(parts: list[tuple[Selections, ...]]) -> tuple[Selections, ...]:
+    """Results of `select` on different halves as one."""
+    return tuple(
+        replace(same[0], halves=tuple(half for part in same for half in part.halves))
+        for same in zip(*parts, strict=True)
     )
 
 

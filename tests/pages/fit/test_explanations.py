@@ -8,7 +8,7 @@ from shrinklab.analysis.off_grid import cv_through, path_through
 from shrinklab.analysis.validation.folds import FoldPlan
 from shrinklab.datasets import DataError, Role
 from shrinklab.pages.fit.cross_validation.criteria import information_criteria
-from shrinklab.pages.fit.cross_validation.mixes import MIXES, best_curve, mix_curves, with_current
+from shrinklab.pages.fit.cross_validation.mixes import MIXES, best_curve, mix_curves
 from shrinklab.pages.fit.path import entries
 from shrinklab.pages.fit.path.entries import find_entries, path_with_knots
 from shrinklab.pages.fit.path.zeros import account_for, puzzling_feature
@@ -145,7 +145,7 @@ def test_criteria_are_refused_without_a_noise_variance(data, cause):
 
 def test_each_row_of_the_map_is_the_curve_that_a_click_leads_to():
     study = builtin_study(l1_ratio=0.33, folds=FoldPlan(5, seed=4))
-    curves = with_current(mix_curves(study.table, study.spec), study)
+    curves = mix_curves(study)
     assert [curve.l1_ratio for curve in curves] == sorted([*MIXES, 0.33])
     for curve in curves:
         taken = changed(study, l1_ratio=curve.l1_ratio)

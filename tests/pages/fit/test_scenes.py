@@ -17,7 +17,7 @@ from shrinklab.figures.validation import validation_scene
 from shrinklab.pages.fit.cross_validation.criteria import information_criteria
 from shrinklab.pages.fit.cross_validation.criteria_scene import criteria_scene
 from shrinklab.pages.fit.cross_validation.mix_scene import mix_scene
-from shrinklab.pages.fit.cross_validation.mixes import mix_curves, with_current
+from shrinklab.pages.fit.cross_validation.mixes import mix_curves
 from shrinklab.pages.fit.path.entries import find_entries, first_entrants
 from shrinklab.pages.fit.path.entries_scene import entries_scene
 from shrinklab.pages.fit.path.zero_scene import zero_scene
@@ -45,7 +45,7 @@ def scenes_of(study, lam):
     yield path_scene(study, lam, "dof", 0, in_column_order=True)
     yield path_scene(study, lam, "norm")
     yield validation_scene(study, lam, each_fold=True)
-    yield mix_scene(study, with_current(mix_curves(study.table, study.spec), study), lam)
+    yield mix_scene(study, mix_curves(study), lam)
     with suppress(DataError):
         yield criteria_scene(study, information_criteria(study, lam))
     if study.spec.l1_ratio:

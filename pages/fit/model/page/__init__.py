@@ -123,7 +123,7 @@ def _coefficients(view: View, result: Result) -> None:
 def _scores(view: View, result: Result) -> None:
     player(picture(view, result.analysis))
     if not (result.study.quadratic or isinstance(result.honest, str)):
-        player(comparison(result), name="comparison")
+        player(comparison(result, result.honest), name="comparison")
 
 
 def _effect(view: View, result: Result) -> None:

@@ -33,7 +33,7 @@ def exports(result: Result) -> None:
         row_level = st.checkbox("Include row-level plots")
     if wanted:
         with admitted("The report", costs.report(study.size, result.analysis.spec.mix)):
-            report = report_html(result, row_level=row_level)
+            report = report_html(Result(result.analysis, nested=True), row_level=row_level)
         with ready:
             download("Download the report", name("report.html"), lambda: report)
 
