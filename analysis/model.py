@@ -74,6 +74,18 @@ def null_linear(study: Study, rows: Design) -> float:
     return fit(rows.X[:, :1], rows.y, 1.0, **study.null_options(rows)).intercept
 
 
+def empty_model(study: Study) -> Floats:
+    """The linear predictor of the training rows where every coefficient is 0."""
+    design = study.design
+    level = (
+        np.average(design.y, weights=design.weights)
+        if study.quadratic
+        else null_linear(study, design)
+    )
+    linear = np.full(len(design.y), level * study.spec.intercept)
+    return linear if design.offset is None else linear + design.offset
+
+
 class Model:
     def __init__(self, study: Study, lam: float) -> None:
         self.study, self.design, self.lam = study, study.design, lam

@@ -1,5 +1,6 @@
 """Axes: their labels, ranges and ticks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -82,13 +83,22 @@ def spread(places: ArrayLike, gap: float, low: float, high: float) -> NDArray[np
     return placed
 
 
+def round_ticks(low: float, high: float, fewest: int = 3) -> list[tuple[float, str]]:
+    """A few round ticks. Plotly's own write a price as 2×10⁵, and overlap on a phone."""
+    widest = (high - low) / fewest or 1.0
+    power = 10.0 ** math.floor(math.log10(widest))
+    step = next(power * m for m in (5, 2, 1) if power * m <= widest or m == 1)
+    ticks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+    digits = max(4, math.ceil(math.log10(max(abs(low), abs(high)) / step)) + 1)
+    return [(tick, number(tick, digits)) for tick in ticks.tolist()]
+
+
 def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
     """Plotly's own log ticks label 0.02 as "2", which learners misread."""
     first, last = np.log10(sorted([low, high]))
     decades = last - first
     if decades < 0.7:
-        digits = 3 + int(-np.log10(max(decades, 1e-6)))  # enough to tell the ticks apart
-        return [(tick, number(tick, digits)) for tick in np.geomspace(low, high, 5)[1:-1]]
+        return round_ticks(*sorted([low, high]))
     multiples = [1, 2, 5] if decades < 1.8 else [1]
     powers = range(int(np.floor(first)), int(np.ceil(last)) + 1, int(np.ceil(decades / 6)))
     ticks = [multiple * 10.0**power for power in powers for multiple in multiples]

@@ -77,7 +77,8 @@ class App:
 
     def upload(self, name, content, key="uploader-sidebar"):
         uploader = next(w for w in self.test.file_uploader if w.key.startswith(key))
-        uploader.set_value((name, content, "application/octet-stream"))
+        file = name, content, "application/octet-stream"
+        uploader.set_value([file] if uploader.proto.multiple_files else file)
         return self.run()
 
     def download(self, label):

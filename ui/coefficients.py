@@ -20,7 +20,7 @@ def show_coefficients(
         {"Feature": labels[:MOST_LISTED], **{k: v[:MOST_LISTED] for k, v in columns.items()}}
     )
     config = {
-        "Feature": st.column_config.TextColumn(width=name_width(frame["Feature"], 150), pinned=True)
+        "Feature": st.column_config.TextColumn(width=name_width(frame["Feature"], 175), pinned=True)
     }
     for name in columns:
         about, digits = COLUMNS[name], max(map(len, map(cell_text, frame[name])), default=0)

@@ -137,12 +137,12 @@ def uploader(label: str, place: Place) -> None:
     key = _uploader_key(place)
 
     def changed() -> None:
-        # An uploader also turns empty while it takes a second file, so it must not be replaced.
-        if st.session_state.get(key) is None and place in uploads().received:
+        if not st.session_state.get(key) and place in uploads().received:
             del uploads().received[place]
             remove()
 
-    st.file_uploader(label, key=key, on_change=changed)
+    # One that takes a single file drops it as soon as another is chosen, which may be refused.
+    st.file_uploader(label, key=key, on_change=changed, accept_multiple_files=True)
 
 
 def _uploader_key(place: Place) -> str:
@@ -164,11 +164,11 @@ def receive() -> None:
     """
     current = uploads()
     for place in _PLACES:
-        given = st.session_state.get(_uploader_key(place))
+        *earlier, given = st.session_state.get(_uploader_key(place)) or [None]
         if isinstance(given, UploadedFile) and given.file_id != current.received.get(place):
             loaded = _load_new(File(given.name, given.getvalue()))
             current.received[place] = given.file_id
-            _empty_uploaders(but=place if loaded else None)
+            _empty_uploaders(but=place if loaded and not earlier else None)
     if current.pending:
         _load(current.pending)
         current.pending = None

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from shrinklab.analysis import progress
 from shrinklab.analysis.cache import cached
 from shrinklab.analysis.study import Analysis, Study
-from shrinklab.solvers import fit_path, split_penalty
-from shrinklab.solvers.arrays import Flags, Floats
+from shrinklab.solvers import Fit, fit_path, split_penalty
+from shrinklab.solvers.arrays import Flags, Floats, Indices
 
 Stops = tuple[float, ...]
 
@@ -43,6 +43,7 @@ class Fitted:
     coefs: Floats
     converged: Flags
     minimum_norm: Flags
+    fits: Sequence[Fit]
 
 
 def fitted_at(study: Study, l1_ratio: float, lams: Stops) -> Fitted:
@@ -63,6 +64,34 @@ def fitted_at(study: Study, l1_ratio: float, lams: Stops) -> Fitted:
         np.array([fit.std_coef for fit in fits]),
         np.array([fit.converged for fit in fits]),
         np.array([fit.minimum_norm for fit in fits]),
+        fits,
+    )
+
+
+def correlations(study: Study, fitted: Fitted, features: Indices) -> Floats:
+    """(λ, feature): minus the slope of the real loss at each fit.
+
+    With `Study.problem`'s curvature it makes a least-squares problem whose minimum is that fit.
+    """
+    design, problem = study.design, study.problem
+    chosen, rows = problem.columns.take(features), len(design.y)
+    if study.quadratic:
+        products = problem.columns.products(chosen.dense().T)
+        return np.asarray((chosen.products(problem.y) - fitted.coefs @ products.T) / rows)
+    weights = np.ones(rows) if design.weights is None else design.weights
+    shares = weights / weights.sum() / chosen.roots
+    etas = (fit.linear_predictor(design.X, design.offset) for fit in fitted.fits)
+    residuals = (study.family.residuals(design.y, eta, design.weights) for eta in etas)
+    return np.array([chosen.products(shares * residual) for residual in residuals])
+
+
+def stand_in_note(study: Study) -> str:
+    """For a lesson about squared error."""
+    if study.quadratic:
+        return ""
+    return (
+        f"A weighted least-squares problem stands in for the {study.terms.model}; its minimum is "
+        "the real fit."
     )
 
 

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers import Problem, coordinate_update
+from shrinklab.solvers import coordinate_update
 from shrinklab.solvers.arrays import Floats
 
 # Identical columns have straight contours. They are drawn as ellipses this many times longer
@@ -37,18 +37,14 @@ class Plane:
         return cls(gram, gram @ np.asarray(centre, float))
 
     @classmethod
-    def through(cls, problem: Problem, features: ArrayLike, coefs: Floats) -> "Plane":
-        """The loss over two features, with all others held at `coefs` (p,) or (frames, p).
+    def through(cls, columns: Floats, coefs: Floats, correlations: Floats) -> "Plane":
+        """The loss over two columns, which at `coefs` have these correlations with the residual.
 
-        Given one feature, the second coefficient is one that the loss does not depend on.
+        Both are (2,) or (frames, 2). Given one column, the loss ignores the second coefficient.
         """
-        chosen = np.asarray(features, np.intp)
-        columns = np.zeros((len(problem.y), 2))
-        columns[:, : len(chosen)] = problem.columns.take(np.array(chosen)).dense()
-        products = problem.columns.products(columns.T).T
-        products[chosen] = 0
-        rows = len(columns)
-        return cls(columns.T @ columns / rows, (problem.y @ columns - coefs @ products) / rows)
+        given = np.eye(2)[: columns.shape[1]]
+        gram = columns.T @ columns / len(columns)
+        return cls(given.T @ gram @ given, (correlations + coefs @ gram) @ given)
 
     def penalised(self, l1: ArrayLike, l2: ArrayLike, factors: ArrayLike = (1.0, 1.0)) -> "Plane":
         """The same loss under λ₁ and λ₂, each one number or one a frame."""

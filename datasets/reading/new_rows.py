@@ -180,7 +180,7 @@ def _numbers(rule: ColumnRule, source: Source, lines: Indices, log: Log) -> Colu
         unread = np.isnan(parsed) & (
             cells.word | cells.unnamed_limit | (cells.number & rule.duration)
         )
-        if unread.any() and np.isnan(parsed).all() and len(lines) > 2:
+        if unread.any() and np.isnan(parsed).all():
             raise DataError(
                 f"{name} held numbers in training, but in the new rows it holds text such as "
                 f"{cells.first(unread, lines)}."

@@ -187,6 +187,6 @@ def _ruler(panel: Panel, row: int, ticks: dict[float, str], whole: bool = False)
         waiting = {place: text for place, text in waiting.items() if place not in labelled}
         if labelled:
             places = np.array([*labelled])
-            heights = joined([[row + 0.1 * side, row]] * len(places))
+            heights = joined([[row + 0.08 * side, row]] * len(places))
             panel.line(joined(np.c_[places, places]), heights, "muted", width=1.2)
-            panel.text(places, row, [*labelled.values()], shift=(0, 14 * side), size=11)
+            panel.text(places, row, [*labelled.values()], shift=(0, 11 * side), size=11)

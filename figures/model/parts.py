@@ -12,8 +12,8 @@ from shrinklab.analysis.validation.scores import (
     honest_method,
 )
 from shrinklab.datasets import Floats, Indices
-from shrinklab.datasets.wording import number, shorten
-from shrinklab.figures.axes import Axis, span
+from shrinklab.datasets.wording import shorten
+from shrinklab.figures.axes import Axis, round_ticks, span
 from shrinklab.figures.lam import caveat
 from shrinklab.figures.panel import Panel
 from shrinklab.figures.words import bold, sentence
@@ -93,10 +93,4 @@ def thinning(*scores: Score) -> str:
 
 
 def round_axis(label: str, extent: tuple[float, float], fewest: int = 3) -> Axis:
-    """A few round ticks. Plotly's own write a price as 2×10⁵, and overlap on a phone."""
-    low, high = extent
-    power = 10.0 ** math.floor(math.log10((high - low) / fewest))
-    step = next(power * m for m in (5, 2, 1) if power * m <= (high - low) / fewest or m == 1)
-    ticks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    digits = max(4, math.ceil(math.log10(np.abs(extent).max() / step)) + 1)
-    return Axis(label, extent, ticks=[(tick, number(tick, digits)) for tick in ticks.tolist()])
+    return Axis(label, extent, ticks=round_ticks(*extent, fewest))

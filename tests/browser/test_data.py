@@ -49,3 +49,10 @@ def test_a_second_file_takes_the_place_of_the_first_and_keeps_its_roles(visitor)
     visitor.upload("corrected.csv", as_text(houses(50)).encode())
     visitor.page.get_by_text("corrected.csv has 50 rows").wait_for()
     assert json.loads(visitor.settle().query["roles"]) == {"area": "ignored"}
+
+
+def test_a_refused_second_file_leaves_the_first_in_place(visitor):
+    visitor.open("data").upload("houses.csv", as_text(houses()).encode())
+    visitor.upload("page.csv", b"<html><body>Please log in</body></html>")
+    assert "page.csv was not loaded" in visitor.text
+    assert "houses.csv has 60 rows" in visitor.text

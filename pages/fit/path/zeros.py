@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinklab.analysis.model import null_linear
+from shrinklab.analysis.model import empty_model
 from shrinklab.analysis.study import Study
 from shrinklab.solvers import Path
 from shrinklab.solvers.arrays import Floats, Indices
@@ -56,7 +56,10 @@ def _of_any_loss(
     """
     design, family, weights = study.design, study.family, _shares_of_rows(study)
     Z = study.problem.columns.take(np.r_[feature, others])  # its rows are multiplied by `roots`
-    x, empty = Z.take(np.zeros(1, np.intp)).dense()[:, 0] / Z.roots, _at_empty_model(study)
+    x, empty = (
+        Z.take(np.zeros(1, np.intp)).dense()[:, 0] / Z.roots,
+        (design.y, empty_model(study), design.weights),
+    )
     centred = study.spec.intercept or not family.has_intercept
     taken, left = [], []
     for linear, coef in zip(
@@ -74,12 +77,6 @@ def _of_any_loss(
 def _shares_of_rows(study: Study) -> Floats:
     weights = np.ones(len(study.design.y)) if study.design.weights is None else study.design.weights
     return weights / float(weights.sum())
-
-
-def _at_empty_model(study: Study) -> tuple[Floats, Floats, Floats | None]:
-    design = study.design
-    linear = np.full(len(design.y), null_linear(study, design) * study.spec.intercept)
-    return design.y, linear + (0.0 if design.offset is None else design.offset), design.weights
 
 
 def puzzling_feature(study: Study) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from shrinklab.analysis.admission import Cost, admitted
 from shrinklab.analysis.lazy import lazy
+from shrinklab.analysis.lessons.fitted import stand_in_note
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.figures.features import feature_colours
@@ -44,6 +45,7 @@ class Task:
     held: int = 0  # other features, fixed at their fitted values and already taken out of y
     held_penalty: float = 0.0
     colours: Sequence[str] | None = None  # each feature's, where all of a study's are shown
+    note: str = ""
 
     @lazy
     def mean_squares(self) -> Floats:
@@ -75,7 +77,8 @@ class OnData:
         return self.study.fingerprint, self.lam, self.pair
 
     def task(self) -> Task:
-        study, problem, fitted = self.study, self.study.problem, self.study.fit_at(self.lam)
+        study, fitted = self.study, self.study.fit_at(self.lam)
+        problem = study.problem_of(fitted)
         chosen = np.array([study.design.names.index(name) for name in self.pair or ()], np.intp)
         with admitted("Coordinate descent", Cost(2 * study.size.dense * (not self.pair))):
             X = (problem.columns.take(chosen) if self.pair else problem.columns).dense()
@@ -91,6 +94,7 @@ class OnData:
             fitted.std_coef,
             fitted.converged,
             lambda: study.fit_at(WARM * self.lam).std_coef,
+            note=stand_in_note(study),
         )
         if self.pair is None:
             return replace(whole, colours=feature_colours(study))

@@ -239,4 +239,4 @@ def note(playback: Playback, dots: int) -> str:
         notes.append(f"Scatter: {dots} of {len(playback.task.y):,} rows.")
     if not playback.task.best_converged:
         notes.append("The optimum that distances are measured from is itself not certified.")
-    return " ".join(notes)
+    return " ".join([playback.task.note, *notes]).strip()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinklab.analysis.lessons.fitted import Fitted, Stops, rounded
+from shrinklab.analysis.lessons.fitted import Fitted, Stops, correlations, rounded
 from shrinklab.analysis.lessons.plane import Plane, best_alone
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
@@ -83,8 +83,9 @@ def _without_dust(coefs: Floats) -> Floats:
 
 def data_pair(study: Study, fitted: Fitted, names: tuple[str, ...]) -> Pair:
     """The exact slice through each fit: the other coefficients stay at their fitted values."""
-    problem, features = study.problem, [study.design.names.index(name) for name in names]
-    loss = Plane.through(problem, features, fitted.coefs)
+    problem, features = study.problem, np.array([study.design.names.index(name) for name in names])
+    columns, slopes = problem.columns.take(features).dense(), correlations(study, fitted, features)
+    loss = Plane.through(columns, fitted.coefs[:, features], slopes)
     factors = np.resize(problem.factors[features], 2)
     solutions = np.zeros((len(fitted.lams), 2))
     solutions[:, : len(features)] = fitted.coefs[:, features]

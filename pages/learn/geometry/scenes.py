@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shrinklab.analysis.lessons.fitted import Fitted, Stops
+from shrinklab.analysis.lessons.fitted import Fitted, Stops, stand_in_note
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.datasets.wording import number, shorten
@@ -68,9 +68,9 @@ def data_scene(study: Study, fits: tuple[Fitted, ...], names: tuple[str, ...], l
     labels = [f"Coefficient of {shorten(name, 24)}" for name in names]
     ranges = window(points, around_zero, aspect=_aspect(pairs), padding=0.1)
     ground = Map([*labels, "No second feature"][:2], ranges, draggable=False)
-    note = ""
+    note = stand_in_note(study)
     if len(study.design.names) > len(names):
-        note = "The other coefficients follow the fit, so the slice moves with λ and t can rise."
+        note += " The other coefficients follow the fit, so the slice moves with λ and t can rise."
     return _scene(pairs, ground, look, coefficient_label(study.spec.standardize), note)
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from shrinklab.analysis import progress
 from shrinklab.analysis.groups import correlated_groups
+from shrinklab.analysis.model import empty_model
 from shrinklab.analysis.off_grid import cv_through
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
-from shrinklab.solvers import Path, Problem, fit_path
+from shrinklab.solvers import Path, fit_path
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 
 ORDER = (Penalty.LASSO, Penalty.ELASTIC_NET, Penalty.RIDGE)
@@ -38,14 +39,14 @@ def named_groups(study: Study, threshold: float) -> dict[str, Indices]:
 def matched_paths(study: Study, extra_lam: float | None, mix: float) -> list[Matched]:
     """Equal λ would not be equal shrinkage, so the penalties are compared at equal fit."""
     own = cv_through(study, extra_lam).path
-    wanted, matched = _explained(study.problem, own), []
+    wanted, matched = _explained(study, own), []
     for penalty in ORDER:
         path, explained, rows = own, wanted, np.arange(len(wanted))
         if penalty != study.penalty:
             report = progress.task(f"Fitting the {penalty.label.lower()} path")
             X, y = study.design.X, study.design.y
             path = fit_path(X, y, penalty.l1_ratio(mix), progress=report, **study.options)
-            explained = _explained(study.problem, path)
+            explained = _explained(study, path)
             rows = np.abs(wanted[:, None] - explained).argmin(axis=1)
         rows = rows[::-1]
         flags = path.converged[rows], path.minimum_norm[rows]
@@ -55,7 +56,11 @@ def matched_paths(study: Study, extra_lam: float | None, mix: float) -> list[Mat
     return matched
 
 
-def _explained(problem: Problem, path: Path) -> Floats:
-    parts = np.array_split(path.std_coefs, 10)
-    errors = [np.mean((problem.y - problem.columns.fitted(part)) ** 2, axis=1) for part in parts]
-    return np.asarray(np.maximum(1 - np.concatenate(errors) / np.mean(problem.y**2), 0))
+def _explained(study: Study, path: Path) -> Floats:
+    """The share of the empty model's deviance; for a number, R²."""
+    design, deviance = study.design, study.family.deviance
+    etas = path.linear_predictor(design.X, design.offset).T
+    left = np.array([deviance(design.y, eta, design.weights) for eta in etas])
+    return np.asarray(
+        np.maximum(1 - left / deviance(design.y, empty_model(study), design.weights), 0)
+    )

@@ -39,6 +39,7 @@ def division_scene(
         coefficient_label(study.spec.standardize),
         span(0, *(each.coefs[:, members] for each in matched)),
     )
+    measure = "R²" if study.quadratic else "deviance explained"
     note = f"Drawn in bands: {len(drawn)} of {counted(len(groups), 'group')}"
     if len(drawn[0]) < len(followed):
         note += f", cut to its {MOST_BARS} largest coefficients"
@@ -46,15 +47,17 @@ def division_scene(
         note += "; a ring is an exact 0"
     return Scene(
         "Correlated groups",
-        [_bars(study.design.names, each, drawn, axis) for each in matched],
+        [_bars(study.design.names, each, drawn, axis, measure) for each in matched],
         Frames([_readout(study, matched, followed, i) for i in range(len(own.lams))]),
         lam_scrubber(own.lams),
         note=f"{note}. λ is that of the {study.penalty.label.lower()} fit; the other two are "
-        "taken where they come nearest to its training R².",
+        f"taken where they come nearest to its training {measure}.",
     )
 
 
-def _bars(names: Sequence[str], matched: Matched, groups: list[Indices], axis: Axis) -> Panel:
+def _bars(
+    names: Sequence[str], matched: Matched, groups: list[Indices], axis: Axis, measure: str
+) -> Panel:
     members, penalty = np.concatenate(groups), matched.penalty
     shown, coefs = [names[j] for j in members], matched.coefs[:, members]
     panel = CoefficientBars(shown, coefs, penalty, label=axis.label, title=penalty.label)
@@ -69,7 +72,7 @@ def _bars(names: Sequence[str], matched: Matched, groups: list[Indices], axis: A
     edges = panel.places[0] - 0.5 + np.cumsum([0, *map(len, groups)])
     shade(panel, list(zip(edges[:-1:2], edges[1::2], strict=True)), panel.in_rows)
     captions = [
-        f"λ = {number(lam)}, R² = {explained:.3f}"
+        f"λ = {number(lam)}, {measure} = {explained:.3f}"
         for lam, explained in zip(matched.lams, matched.explained, strict=True)
     ]
     top = -np.inf if panel.in_rows else np.inf

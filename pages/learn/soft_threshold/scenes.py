@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from shrinklab.analysis.lessons.fitted import Fitted, Stops
+from shrinklab.analysis.lessons.fitted import Fitted, Stops, stand_in_note
 from shrinklab.analysis.penalties import Penalty
 from shrinklab.analysis.study import Study
 from shrinklab.datasets.wording import counted, number, shorten
@@ -116,6 +116,7 @@ def data_scene(study: Study, fitted: Fitted, name: str) -> Scene:
         for frame, coef in enumerate(fitted.coefs)
     ]
     notes = [
+        stand_in_note(study),
         "z is a column’s mean product with what all the other features leave unexplained.",
         "" if features.share_a_rule else _RESCALED,
         "" if features.factors.all() else "Features without a penalty are not drawn.",

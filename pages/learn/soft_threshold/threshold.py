@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.analysis.lessons.fitted import Fitted
+from shrinklab.analysis.lessons.fitted import Fitted, correlations
 from shrinklab.analysis.lessons.plane import best_alone
 from shrinklab.analysis.study import Study
 from shrinklab.solvers import split_penalty
@@ -83,10 +83,9 @@ class Features:
     @classmethod
     def of(cls, study: Study, fitted: Fitted, features: ArrayLike) -> "Features":
         problem, chosen = study.problem, np.asarray(features, np.intp)
-        columns, coefs = problem.columns.take(chosen).dense(), fitted.coefs[:, chosen]
-        mean_squares = np.mean(columns**2, axis=0)
-        explained = problem.columns.fitted(fitted.coefs) @ columns
-        z = (problem.y @ columns - explained) / len(columns) + mean_squares * coefs
+        mean_squares = problem.columns.take(chosen).squares() / len(problem.y)
+        coefs = fitted.coefs[:, chosen]
+        z = correlations(study, fitted, chosen) + mean_squares * coefs
         return cls(fitted, z, coefs, mean_squares, problem.factors[chosen])
 
     @property

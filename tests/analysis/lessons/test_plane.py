@@ -30,12 +30,18 @@ def test_contours_are_level_closed_and_have_their_corners(first, correlation, l1
     assert (rings[:-1] * rings[1:] > -1e-8).all()
 
 
+def slice_of(problem, features, coef):
+    columns = problem.X[:, features]
+    correlations = (problem.y - problem.X @ coef) @ columns / len(columns)
+    return Plane.through(columns, coef[features], correlations)
+
+
 def test_a_slice_differs_from_the_whole_objective_by_a_constant():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(30, 5)) + random.normal(size=(30, 1)), random.normal(size=30)
     problem = standardized(X, y, penalty_factors=[1, 2, 1, 0.5, 1])
     coef, pair = random.normal(size=5), [3, 1]
-    plane = Plane.through(problem, pair, coef).penalised(0.3, 0.2, problem.factors[pair])
+    plane = slice_of(problem, pair, coef).penalised(0.3, 0.2, problem.factors[pair])
     gaps = []
     for point in random.normal(size=(6, 2)):
         coef[pair] = point
@@ -48,7 +54,7 @@ def test_a_slice_differs_from_the_whole_objective_by_a_constant():
 def test_one_feature_and_identical_features_have_straight_contours(features):
     x = np.linspace(-1, 1, 9)
     problem = standardized(np.c_[x, x][:, features], 2 * x)
-    plane = Plane.through(problem, features, np.zeros(len(features)))
+    plane = slice_of(problem, features, np.zeros(len(features)))
     ring = plane.contours(plane.centre, 0.5)
     assert plane.is_flat
     assert np.isfinite(ring).all()

@@ -1,6 +1,7 @@
 """Every Fit page in every family, and the Model page's effects, cases and candidates."""
 
 import re
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from shrinklab.analysis.cases import case_in, contributions
+from shrinklab.analysis.lessons.fitted import fits_near
 from shrinklab.analysis.model import linear_predictor
+from shrinklab.analysis.source import Source
 from shrinklab.analysis.spec import Spec
 from shrinklab.analysis.study import Analysis
 from shrinklab.datasets import Role, load_builtin, read_table
@@ -18,6 +21,8 @@ from shrinklab.figures.report import report_html
 from shrinklab.pages.fit.model.candidates import contest, pin_of
 from shrinklab.pages.fit.model.effect import effect_of
 from shrinklab.pages.fit.path.zeros import account_for
+from shrinklab.pages.learn.geometry.geometry import data_pair
+from shrinklab.pages.learn.soft_threshold.threshold import Features
 from shrinklab.solvers import assign_folds
 from tests.app import App
 from tests.patients import OUTCOMES, as_csv, patients
@@ -177,3 +182,20 @@ def test_a_saved_model_opens_without_its_data(tmp_path):
     assert "On the 30 rows that hold the outcome: AUC" in app.text
     assert "Probability of ill=Yes" in app.open("saved-model?show=row&nomogram=1").readout
     assert "Honest score" in app.open("saved-model?show=coefficients").text
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_lesson_s_least_squares_problem_has_the_real_fit_as_its_minimum(family):
+    link = f"data=simulated&sim_n=80&sim_p=4&sim_corr=0.6&folds=3&sim_outcome={family}"
+    analysis = Analysis(Source.from_link(dict(parse_qsl(link))).public_table(), Spec(folds=3))
+    study, fitted = analysis.study, fits_near(analysis, 1.0, 12)
+    pair = data_pair(study, fitted, study.design.names[:2])
+    for step in np.r_[np.eye(2), -np.eye(2)] * 1e-3:
+        assert (pair.plane.height(pair.solutions + step) > pair.plane.height(pair.solutions)).all()
+    features = Features.of(study, fitted, range(4))
+    shrunk = np.sign(features.z) * np.maximum(abs(features.z) - fitted.l1[:, None], 0)
+    assert shrunk / features.mean_squares == pytest.approx(fitted.coefs, abs=1e-5)
+    app = App("path")
+    for view in "geometry?on=data", "soft-threshold?on=data", "descent?on=all":
+        assert "least-squares problem stands in" in app.open(f"{view}&{link}").drawn
+    assert "R²" not in app.open(f"grouping?view=data&threshold=0.3&{link}").drawn
