@@ -50,7 +50,7 @@ def test_a_removed_file_is_gone_but_its_work_is_not():
 def test_a_refused_file_does_not_look_loaded():
     app = worked_on().upload("list.json", b'[{"a": 1}]')
     assert "list.json was not loaded. The file is JSON" in app.alerts
-    assert uploader(app).value is None
+    assert uploader(app).value == []
     assert work(app) == ("area", ROLES)
 
 
