@@ -18,8 +18,9 @@ from shrinklab import cli
 from shrinklab.analysis.predictions import predict
 from shrinklab.analysis.saved import SavedModel
 from shrinklab.datasets import DataError, new_rows_from_frame
+from tests.app import App
 from tests.patients import OUTCOMES, as_csv, patients
-from tests.tables import HOSTILE
+from tests.tables import HOSTILE, public_file, rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*missing cell")
 ROOT = Path(__file__).parents[1]
@@ -182,3 +183,26 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     ]
     assert any("<table" in html for html in shown)
     assert sum("Plotly" in html for html in shown) == 2
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_ames_gives_one_log_model_in_the_app_the_command_and_the_library(tmp_path, capsys):
+    header, *rows = public_file("AmesHousing.txt").read_bytes().splitlines(keepends=True)
+    old, new, saved = (tmp_path / name for name in ("old.txt", "new.txt", "ames.json"))
+    old.write_bytes(b"".join([header, *rows[::2]]))
+    new.write_bytes(b"".join([header, *rows[1::2]]))
+
+    app = App("model").upload(old.name, old.read_bytes()).click("Take the logs").pick("Predict")
+    app.upload(new.name, new.read_bytes(), "new-rows-uploader")
+    from_app = app.download("Download predictions")
+    cli.main(["fit", str(old), "--target=SalePrice", "--log=auto", f"--save={saved}"])
+    capsys.readouterr()
+    cli.main(["predict", str(saved), str(new)])
+    printed = capsys.readouterr()
+    model = shrinklab.fit(old, target="SalePrice", log="auto")
+
+    assert rows_of(from_app) == rows_of(printed.out.encode())
+    assert [float(row[-1]) for row in rows_of(from_app)[1:]] == model.predict(new).tolist()
+    assert printed.err.splitlines()[-1] in app.text
+    assert "SalePrice" in model.spec.logs
+    assert model.score(new)["rmse_log"] < 0.15

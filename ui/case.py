@@ -20,7 +20,7 @@ def show_case(
     """The form comes first: a value that allows no picture must still be there to correct."""
     form, beside = st.columns([1, 3.2])
     sizes = {name: sum(abs(term.per_sd) for term in predictor.by_column[name]) for name in case}
-    with form.container(height=470, border=False, gap="xsmall"):
+    with form.container(height=470, border=False, gap="xsmall", key="case"):
         for name in sorted(case, key=lambda name: -sizes[name])[:MOST_FIELDS]:
             _field(predictor, name, case[name], edits)
         if len(case) > MOST_FIELDS:

@@ -56,7 +56,11 @@ def _contenders(study: Study, mix: float) -> list[Contender]:
     name, (rows, features) = study.terms.unpenalised, study.design.X.shape
     if study.quadratic or features < rows:  # otherwise the classes can always be separated
         with suppress(NoFiniteAnswer):
-            contenders.append(_best(capitalised(name), None, run(name, 1.0, [0.0])))
+            free = _best(
+                capitalised(name) if study.quadratic else "No penalty", None, run(name, 1.0, [0.0])
+            )
+            # A fold in which the features separate the outcome has no finite fit to score.
+            contenders += [free] * (free.converged or study.quadratic)
     return [*contenders, _best(capitalised(study.terms.baseline), None, study.null_cv)]
 
 

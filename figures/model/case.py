@@ -136,6 +136,7 @@ def nomogram_scene(predictor: Predictor, case: Case, colour: str) -> Scene:
                 (value - lows[name]) / point: shorten(spelled(cell), 12)
                 for cell, value in drawn.items()
             },
+            below=bool(levels_of(predictor, name)),
         )
     total, most = sum(points.values()), max(sum(spans[name] for name in shown) / point, 100)
     ticks = round_axis("", (0, most), 5).ticks or []
@@ -172,11 +173,13 @@ def _share_ticks(predictor: Predictor, start: float, length: float) -> dict[floa
     )
 
 
-def _ruler(panel: Panel, row: int, ticks: dict[float, str], whole: bool = False) -> None:
-    """Earlier ticks have the first claim to a label above the line, and the rest try below."""
+def _ruler(
+    panel: Panel, row: int, ticks: dict[float, str], whole: bool = False, below: bool = False
+) -> None:
+    """Earlier ticks have the first claim to a label above the line. Others may go `below`."""
     panel.line([0, 100] if whole else [min(ticks), max(ticks)], [row, row], "muted", width=1.5)
     waiting = dict(ticks)
-    for side in (-1, 1):
+    for side in (-1, 1)[: 1 + below]:
         labelled: dict[float, str] = {}
         for place, text in waiting.items():
             if all(

@@ -33,7 +33,7 @@ def fit_scene(study: Study, lam: float) -> Scene:
     scores = (sentence("{}: {}.", name, score_words(score)) for name, score in sets.items())
     readout = caveat(model.fit.converged, model.fit.minimum_norm) + Markup(" ").join(scores)
     if len(sets) == 1:
-        readout += " For unseen rows, see Scores."
+        readout += " Unseen rows usually score worse."
     if study.terms.ratio:
         return _ratio_scene(model, study.terms.ratio, readout)
     predictions = against_actual(study, sets)

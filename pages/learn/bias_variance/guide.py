@@ -26,7 +26,7 @@ def _the_cloud_under_a_penalty() -> Answer:
         f"The scatter of x1’s coefficient falls from {number(weak.std(), 2)} to "
         f"{number(strong.std(), 2)}, but its average sinks to {number(strong.mean(), 2)}, against "
         f"a true {number(truth)}. The penalty pulls towards 0, not towards the truth. This steady "
-        "miss, the purple line, is **bias**.",
+        "miss, the thick line, is **bias**.",
     )
 
 

@@ -74,7 +74,7 @@ STEPS = [
     Step(
         "Or a budget",
         "Now each point of the plane is a pair of coefficients, β₁ and β₂. Least squares would "
-        "choose the purple point, but we allow only pairs within distance 1 of zero, a shape "
+        "choose the marked point, but we allow only pairs within distance 1 of zero, a shape "
         "called the **ball**. The fit is the allowed point nearest to least squares.",
         Setup(BUDGET.replace(q=2)),
         Question(
@@ -90,7 +90,7 @@ STEPS = [
         "caves in, which makes the best fit very hard to find among many features. Only the "
         "diamond has corners and no dents.",
         Setup(View(view="ball", q=1.2, hide=only("price", "budget"))),
-        by_hand="Set q to 1, and drag the purple point to see how often the fit stays in a corner.",
+        by_hand="Set q to 1, and drag least squares to see how often the fit stays in a corner.",
         drags=True,
     ),
     Step(

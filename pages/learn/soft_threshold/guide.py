@@ -54,7 +54,7 @@ STEPS = [
     Step(
         "The slope jumps",
         "At the bottom of a smooth curve the slope is 0. At the kink the slope jumps instead, "
-        "across a range called the **subgradient**, drawn both as the purple fan and as the "
+        "across a range called the **subgradient**, drawn both as the shaded fan and as the "
         "bar. While that range includes 0, both directions lead uphill; slide z beyond 1.5, and "
         "it no longer does.",
         Setup(View(hide=only("objective", "slope"))),
