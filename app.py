@@ -9,9 +9,14 @@ from shrinklab.ui import server, startup
 
 
 def show(page: Page) -> None:
+    startup.fetch_player(page.address)
     shell = startup.load_shell()
+    # The home page needs only ridge, which compiles in a fraction of the lasso's time.
+    if page is not PAGES[0]:
+        startup.load_solvers()
     edits_model = page.folder.startswith("fit/")
     shell(page.address, page.module("view").View, page.module("page"), edits_model)
+    startup.load_solvers_meanwhile()
 
 
 def main() -> None:

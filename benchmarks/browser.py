@@ -151,6 +151,9 @@ def dragging(browser: Any, names: list[str]) -> None:
             rates = []
             for selector in ".sl-active .sl-handle", ".sl-slider input":
                 held = visitor.open(link).player.locator(selector)
+                # A slider changes the picture only at its stops, so take the one that has most.
+                stops = held.evaluate_all("(all) => all.map((one) => Number(one.max ?? 0))")
+                held = held.nth(stops.index(max(stops))) if stops else held
                 rates.append(f"{updates_a_second(visitor, held):.0f}" if held.count() else "–")
             print(f"| `/{link}` | {' | '.join(rates)} |", flush=True)
         visitor.context.close()

@@ -61,7 +61,7 @@ def test_the_library_the_command_and_a_saved_model_agree_to_the_last_digit(
     cli.main(["predict", "m.json", "new.csv"])
     output = capsys.readouterr()
     rows, expected = (
-        pd.read_csv(io.StringIO(output.out), float_precision="round_trip"),
+        pd.read_csv(io.StringIO(output.out)),
         model.predict(new),
     )
     assert rows.columns[-1] == expected.name

@@ -27,6 +27,7 @@ export default function (component) {
   const { data, parentElement } = component;
   const mount = (parentElement.shrinklab ??= {});
   const root = appRoot(data.page);
+  if (!data.scene) return void loadPlayer(root, data.files).catch(() => {});
   mount.component = component;
   loadPlayer(root, data.files).then(
     ([{ Connection }]) => {

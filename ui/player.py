@@ -1,7 +1,6 @@
 """The player as a Streamlit component."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from secrets import token_urlsafe
 from typing import Any
 
@@ -13,8 +12,7 @@ from shrinklab.figures.view import Picture
 from shrinklab.ui import links
 from shrinklab.ui.live import ADDRESS, Channel, Timed, channels, timed_gestures
 from shrinklab.ui.player_routes import FILES
-
-_JS = Path(__file__).with_suffix(".js").read_text("utf-8")
+from shrinklab.ui.startup import player_component
 
 
 def player(
@@ -63,8 +61,7 @@ def player(
         "page": links.session().page,
         "files": FILES,
     }
-    component = st.components.v2.component("shrinklab_player", js=_JS, isolate_styles=False)
-    component(key=key, data=data, on_gestures_change=listen)
+    player_component()(key=key, data=data, on_gestures_change=listen)
 
 
 def _sent(key: str) -> Timed:

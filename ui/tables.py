@@ -29,7 +29,7 @@ def name_width(names: Iterable[str], most: int = 220) -> int:
 
 def show_notes(notes: Sequence[str]) -> None:
     if notes:
-        st.container(key="notes").markdown("\n".join(f"- :small[{plain(note)}]" for note in notes))
+        st.caption("\n".join(f"- {plain(note)}" for note in notes))
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], memory: int = 0) -> None:

@@ -18,6 +18,8 @@ from tests.programs import require
 ROOT = Path(__file__).parents[2]
 STREAMLIT_RUN = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 COMPILING_MS = 120_000
+# The first has no browser window around its pages, and so opens them a third sooner.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 
@@ -73,9 +75,9 @@ def serve(*options, command=STREAMLIT_RUN, env=None, cwd=None, **popen):
 @contextmanager
 def chromium():
     named = os.environ.get("SHRINKLAB_CHROMIUM")
-    program = require(*([named] if named else ["chromium", "chromium-browser", "google-chrome"]))
+    program = require(*([named] if named else CHROMIUMS))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         try:
             yield browser
         finally:
