@@ -164,7 +164,7 @@ def _has_gram(size: Size) -> bool:
     n, p = size.rows, size.features
     if size.cells_a_row:
         return FAMILIES[size.family].is_quadratic and p**3 <= min(
-            2000**3, 1e5 * n * size.cells_a_row
+            1500**3, 1e5 * n * size.cells_a_row
         )
     most = max(n, 128) if size.l1_ratio == 0 else max(512, min(3 * n, 2000), 1.5 * n)
     return FAMILIES[size.family].is_quadratic and p <= most

@@ -1,7 +1,7 @@
 """Indicator columns against glmnet's sparse mode: `python -m benchmarks.categories [RSCRIPT]`.
 
 Both run 10-fold lasso cross-validation on one thread, on the same folds and values of λ. The
-command then fits the same table from a file, on all cores.
+command then fits the same table from a file, on all cores. Linux only.
 """
 
 import subprocess
@@ -18,12 +18,8 @@ from shrinklab.datasets import Floats, Indices
 from shrinklab.solvers import cross_validate, lambda_grid, warm_up
 from tests.browser.driver import ROOT
 
-SHAPES = [
-    (3_000, 3, 990),
-    (50_000, 1, 999),
-    (20_000, 5, 400),
-    (2_000, 10, 60),
-]  # rows, columns, levels
+# Rows, categories, and the levels of each.
+SHAPES = [(3_000, 3, 990), (50_000, 1, 999), (20_000, 5, 400), (2_000, 10, 60)]
 GLMNET = """
 suppressMessages(library(glmnet))
 family <- commandArgs(TRUE)[1]
@@ -37,11 +33,12 @@ invisible(run(lams[1:2]))
 cat(system.time(found <- run(lams))[["elapsed"]], length(found$lambda))
 """
 COMMAND = """
-import resource, runpy, sys
+import runpy, sys
 try:
     runpy.run_path(sys.argv.pop(1), run_name="__main__")
 finally:
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, file=sys.stderr)
+    peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+    print(int(peak) // 1024, file=sys.stderr)
 """
 
 

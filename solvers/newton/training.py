@@ -108,6 +108,9 @@ class LikelihoodTraining:
             self._write(rows, wanted, np.arange(len(wanted)), columns)
         return lambda coefs: columns.combined(coefs).values
 
+    def _sparse(self) -> SparseProblem:
+        return SparseProblem(self.sample, self._loss, self._offset, self._y_norm)
+
     def _with_intercept(self, features: Indices) -> Indices:
         return np.concatenate((self._free[self._free == 0], features + 1))
 
@@ -175,7 +178,11 @@ class LikelihoodTraining:
         return join(parts)
 
     def _unpenalised(self, meter: Meter) -> Solution:
-        answer = maximum_likelihood(self._everything, self._guess()[self._columns], meter)
+        if self.sample.data.is_sparse:
+            answer = self._sparse().maximum_likelihood(self._guess(), meter)
+            answer = replace(answer, coef=answer.coef[self._columns])
+        else:
+            answer = maximum_likelihood(self._everything, self._guess()[self._columns], meter)
         self._require(answer.finite, "at λ = 0: the features", "Use a λ above 0.")
         converged = np.array([answer.converged and answer.finite])
         solution = _solution(self._columns, answer.coef[None], converged)
@@ -189,8 +196,7 @@ class LikelihoodTraining:
         meter.expect(len(lams))
         start = self._null_coef[self._columns]
         if sample.data.is_sparse:
-            problem = SparseProblem(sample, self._loss, self._offset, self._y_norm)
-            coefs, _, converged = problem.path(self._null_coef, l1s, l2s, meter)
+            coefs, _, converged = self._sparse().path(self._null_coef, l1s, l2s, meter)
             path = _solution(self._columns, coefs[:, self._columns], converged)
         elif l1_ratio == 0 and len(self._columns) > len(sample.rows) + len(self._free):
             path = _solution(self._columns, *wide_ridge_path(self._everything, start, l2s, meter))

@@ -33,7 +33,7 @@ def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
     if not data.family.is_quadratic:
         return False
     if data.is_sparse:  # a factorisation against sweeps over the stored cells
-        return p <= 2000 and p**3 <= 1e3 * points * data.X.size
+        return p <= 1500 and p**3 <= 1e3 * points * data.X.size
     if l1_ratio == 0:
         return p <= max(n, 128)
     return p <= 200 if points == 1 else p <= max(512, min(3 * n, 2000), 1.5 * n)

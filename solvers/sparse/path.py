@@ -6,13 +6,15 @@ from scipy.sparse import csc_array, hstack
 from shrinklab.solvers.arrays import Flags, Floats, Indices
 from shrinklab.solvers.families.family import Loss
 from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.optimality import ROUNDING, TOLERANCE, magnitude, worst_violation
+from shrinklab.solvers.newton.subproblem import GOAL, MaximumLikelihood
+from shrinklab.solvers.optimality import AIM, ROUNDING, TOLERANCE, magnitude, worst_violation
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.scaling import Sample
+from shrinklab.solvers.sparse.cells import scaled
 from shrinklab.solvers.sparse.descent import Model, descend, room_for
+from shrinklab.solvers.working_columns import WorkingColumns, pivoted_cholesky
 
-_GOAL = 0.8  # share of the allowance at which to stop, so that a recheck agrees
 _FORCING = 0.03  # share of the violation that a Newton step may leave
 _NEAR = 0.7  # a feature is swept if its correlation reaches this share of its threshold
 _MOST_STEPS = 500
@@ -51,8 +53,7 @@ class SparseProblem:
         self, start: Floats, l1s: Floats, l2s: Floats, meter: Meter
     ) -> tuple[Floats, Floats, Flags]:
         """For each (λ₁, λ₂): the coefficients on centred columns, the deviance, the certificate."""
-        coef = start[self._order]
-        coef[0] -= coef @ self._centres
+        coef = self._uncentred(start[self._order])
         coefs, deviances = np.zeros((len(l1s), len(start))), np.empty(len(l1s))
         converged, lams, before = np.empty(len(l1s), np.bool_), l1s + l2s, coef
         for k in range(len(l1s)):
@@ -65,6 +66,47 @@ class SparseProblem:
             coefs[k, self._order], deviances[k] = self._centred(coef), self._deviance(eta)
             meter.advance(1)
         return coefs, deviances, converged
+
+    def maximum_likelihood(self, start: Floats, meter: Meter) -> MaximumLikelihood:
+        """As in `newton.subproblem`, with the Hessian taken from the stored cells."""
+        used, rows = np.flatnonzero(self._used), self._X.tocsr()
+        norms, unit, zeros = self._norms[used], self._y_norm, np.zeros(len(self._used))
+
+        def hessian(curvatures: Floats, features: Indices) -> Floats:
+            roots = np.sqrt(curvatures)
+            columns = WorkingColumns(scaled(rows, roots, zeros + 1), roots, self._centres)
+            return columns.take(features).gram()
+
+        units = hessian(self._loss.weights, used) / np.outer(norms, norms)
+        span, order = pivoted_cholesky(units, 1e-11)
+        free, model = used[order[: len(span)]], self._model._replace(l1s=zeros, l2s=zeros)
+        coef, moved = self._uncentred(start[self._order]), 0.0
+        eta = self._eta(coef)
+        for _ in range(_MOST_STEPS):
+            meter.check()
+            residual, step = self._loss.residuals(eta[None].copy())[0], zeros.copy()
+            slopes, matrix = self._transposed @ residual, hessian(self._loss.curvatures(eta), free)
+            matrix.flat[:: len(free) + 1] += 1e-15 * (matrix.trace() + unit)
+            pull = (slopes - slopes[0] * self._centres)[free]
+            step[free] = np.linalg.solve(matrix, pull)
+            moved = float(np.abs(self._X @ self._uncentred(step)).max())
+            if (worst := self._violation(slopes, coef, 0.0, 0.0)) <= AIM:
+                break
+            coef, eta = self._step(model, coef, eta, coef + self._uncentred(step))
+        coef, answer = self._centred(coef), np.zeros(len(start))
+        if len(free) < len(used):
+            basis = np.linalg.qr((span * norms[order]).T)[0]
+            coef[used[order]] = basis @ (coef[used[order]] @ basis)
+        answer[self._order] = coef
+        return MaximumLikelihood(answer, worst <= 1, moved < 0.01, len(free) == len(used))
+
+    def _violation(self, slopes: Floats, coef: Floats, l1: float, l2: float) -> float:
+        unit, centred = self._y_norm, slopes - slopes[0] * self._centres
+        point = centred / unit, self._centred(coef), l1 / unit, l2 / unit
+        return worst_violation(*point, self._factors, self._norms, 1.0)
+
+    def _uncentred(self, coef: Floats) -> Floats:
+        return np.append(coef[0] - coef @ self._centres, coef[1:])
 
     def _centred(self, coef: Floats) -> Floats:
         return np.append(coef[0] + coef @ self._centres, coef[1:])
@@ -89,14 +131,13 @@ class SparseProblem:
             meter.check()
             residual = self._loss.residuals(eta[None].copy())[0]
             slopes = self._transposed @ residual
-            on_centred = (slopes - slopes[0] * self._centres) / unit, self._centred(coef)
-            worst = worst_violation(
-                *on_centred, l1 / unit, l2 / unit, self._factors, self._norms, 1.0
-            )
-            if worst <= _GOAL or last <= worst <= 1:
+            worst = self._violation(slopes, coef, l1, l2)
+            if worst <= GOAL or last <= worst <= 1:
                 return coef, eta, True
-            rounding = ROUNDING * unit * magnitude(on_centred[1], self._norms, 1.0) * self._norms
-            allowed = _GOAL / 2 * np.maximum(TOLERANCE * l1, rounding)
+            rounding = (
+                ROUNDING * unit * magnitude(self._centred(coef), self._norms, 1.0) * self._norms
+            )
+            allowed = GOAL / 2 * np.maximum(TOLERANCE * l1, rounding)
             allowed[0] /= max(1.0, np.abs(self._centres).max())  # its error reaches every column
             model = self._model
             if not self._is_quadratic:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from shrinklab.solvers import (
     InputError,
+    NoFiniteAnswer,
     cross_validate,
     duplicate_columns,
     fit,
@@ -128,3 +129,15 @@ def test_a_matrix_that_could_not_be_written_out():
     expected = np.sign(sums["sum"]) * np.maximum(sums["sum"].abs() - 2, 0) / sums["size"]
     assert found.converged
     assert_allclose(found.coef[sums.index], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("family", likelihoods.LIKELIHOODS)
+def test_without_a_penalty_the_shortest_answer_or_none(family):
+    X, y = categories(family, 4000, 25, np.random.default_rng(2))
+    ours, dense = (fit(matrix, y, 0, family=family) for matrix in (sparse.csr_array(X), X))
+    assert ours.converged and ours.minimum_norm
+    assert_allclose(ours.coef, dense.coef, atol=1e-6)
+    assert ours.intercept == pytest.approx(dense.intercept, abs=1e-6)
+    y[X[:, 7] == 1] = [y.max(), 0] if family == "cox" else 0
+    with pytest.raises(NoFiniteAnswer):
+        fit(sparse.csr_array(X), y, 0, family=family)
