@@ -104,9 +104,9 @@ def study(size: Size) -> Cost:
     return Cost(size.matrix + FEATURE_BYTES * size.features + first.memory, first.seconds)
 
 
-def validation(size: Size) -> Cost:
+def validation(size: Size, threads: int | None = None) -> Cost:
     one, fits = _path(size), size.folds + 1
-    n, p, threads = size.rows, size.features, min(thread_count(None), fits)
+    n, p, threads = size.rows, size.features, min(thread_count(threads), fits)
     cells = n * (min(size.folds, MOST_FOLDS) + 10) + 3 * POINTS * p
     seconds = fits * one.seconds
     if _has_gram(size):  # The folds share one pass over the rows, and keep their parts of it.
@@ -182,7 +182,7 @@ def _path(size: Size) -> Cost:
         # Descent slows as the features come to outnumber the rows, and with each Newton step.
         stored, steps = n * size.cells_a_row, 1 if FAMILIES[size.family].is_quadratic else 3
         cells = 16 * stored + 30 * n + 4 * POINTS * p + 4 * min(rank, 3000) ** 2 * (steps > 1)
-        seconds = steps * POINTS * (2e-9 * stored * (10 + 150 * rank / n) + 2e-8 * n + 2e-4)
+        seconds = steps * POINTS * (1e-9 * stored * (10 + 150 * rank / n) + 2e-8 * n + 2e-4)
     elif FAMILIES[size.family].is_quadratic:
         # The elastic net selects more features than there are rows; ridge works among the rows.
         working = min(p, n * (1.5 if ratio == 0 else 2 if ratio == 1 else 3))
@@ -192,5 +192,6 @@ def _path(size: Size) -> Cost:
     else:
         working = p if ratio == 0 else min(p, n * (2 if ratio == 1 else 4))
         cells = 4 * n * p + 4 * working**2 + 2 * POINTS * p + 40 * n
-        seconds = POINTS * (2e-10 * n * working**2 + 3e-9 * n * p + 3e-7 * n)
+        solved = min(working, n * (1 if ratio == 0 else 2.5))  # ridge works among the rows
+        seconds = POINTS * n * (4e-10 * solved + 1e-10 * p + 1e-8) + 4e-10 * solved**3
     return Cost(int(CELL_BYTES * cells), seconds + 1e-3)

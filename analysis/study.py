@@ -241,7 +241,7 @@ class Study:
     @property
     def seconds(self) -> float:
         """An estimate for one cross-validation, from the size alone, so the same on any machine."""
-        return costs.validation(self.size).seconds
+        return costs.validation(self.size, threads=2).seconds
 
     def resolve(self, choice: LamChoice) -> float:
         """The λ that a choice stands for."""

@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> None:
     table = read_table(file_bytes(given.file), given.file.name, read)
     values: dict[str, Any] = vars(given) | {"power": dict(given.power)}
     options = Options(**{field.name: values[field.name] for field in fields(Options)})
-    result = Result(options.analysis(table, read), given.nested or bool(given.report) or None)
+    result = Result(options.analysis(table, read), given.nested or None)
     text = as_json(result) if given.json else as_text(result)
     write_outputs(given, result)
     show(text)

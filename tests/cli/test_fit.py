@@ -159,3 +159,12 @@ def test_with_no_command_it_runs_the_app_with_the_file_limit(monkeypatch):
     cli.main(["--server.port", "8600"])
     app = str(cli.HERE / "app.py")
     assert calls == [["run", app, "--server.maxUploadSize=200", "--server.port", "8600"]]
+
+
+def test_a_report_on_large_data_nests_its_score_only_if_asked(tmp_path, monkeypatch):
+    monkeypatch.setattr("shrinklab.analysis.result.MOST_SECONDS", 0)
+    report, data = tmp_path / "report.html", Path(cli.HERE, "datasets", "data", "diabetes.csv")
+    for options in [], ["--nested"]:
+        cli.main(["fit", str(data), "--target=Y", f"--report={report}", *options])
+        text = report.read_text("utf-8")
+        assert ("Honest score" in text, "with --nested" in text) == (bool(options), not options)
