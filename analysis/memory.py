@@ -12,6 +12,8 @@ import psutil
 # What is left over is for the browser and the system, or for what else runs in the container.
 MACHINE_SHARE, CONTAINER_SHARE = 0.75, 0.9
 _CONTAINER_LIMITS = ["memory.max", "memory/memory.limit_in_bytes"]  # cgroups 2 and 1
+_HAS_GLIBC = sys.platform == "linux" and platform.libc_ver()[0] == "glibc"
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def resident() -> int:
@@ -31,5 +33,12 @@ def give_back() -> None:
     gc.collect()
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+    if _HAS_GLIBC:
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def keep_little_spare() -> None:
+    """Left alone, glibc keeps up to 64 MB for each thread, which `give_back` cannot reach."""
+    if _HAS_GLIBC:
+        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, 4 * 2**20)

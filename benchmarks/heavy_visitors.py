@@ -42,9 +42,10 @@ def far_cell(student: Student) -> Answer:
 
 
 def large_job(student: Student) -> Answer:
-    """Presses Start, and does not wait for the end."""
+    """Presses Start unless it is refused at once, and does not wait for the end."""
     answer = student.visit(*LARGE_JOB)
-    student.ask(*LARGE_JOB, press=answer.buttons["Start"])
+    if "Start" in answer.buttons:
+        student.ask(*LARGE_JOB, press=answer.buttons["Start"])
     return answer
 
 

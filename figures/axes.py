@@ -98,7 +98,7 @@ def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
     first, last = np.log10(sorted([low, high]))
     decades = last - first
     if decades < 0.7:
-        return round_ticks(*sorted([low, high]))
+        return round_ticks(min(low, high), max(low, high))
     multiples = [1, 2, 5] if decades < 1.8 else [1]
     powers = range(int(np.floor(first)), int(np.ceil(last)) + 1, int(np.ceil(decades / 6)))
     ticks = [multiple * 10.0**power for power in powers for multiple in multiples]

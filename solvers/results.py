@@ -96,7 +96,7 @@ class Fit:
 
     def linear_predictor(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """intercept + Xβ + offset, one a row. A missing cell takes the training mean."""
-        eta = np.asarray(_imputed(X, self.scaling, self.names) @ self.coef) + self.intercept
+        eta: Floats = np.asarray(_imputed(X, self.scaling, self.names) @ self.coef) + self.intercept
         return eta if offset is None else eta + as_offset(offset, len(eta))
 
     def predict(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
@@ -122,7 +122,8 @@ class Path:
 
     def linear_predictor(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:
         """As `Fit.linear_predictor`, with shape (rows, k)."""
-        etas = np.asarray(_imputed(X, self.scaling, self.names) @ self.coefs.T) + self.intercepts
+        slopes: Floats = np.asarray(_imputed(X, self.scaling, self.names) @ self.coefs.T)
+        etas = slopes + self.intercepts
         return etas if offset is None else etas + as_offset(offset, len(etas))[:, None]
 
     def predict(self, X: MatrixLike, offset: ArrayLike | None = None) -> Floats:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from starlette.middleware import Middleware
 from streamlit.runtime import Runtime
 
+from shrinklab.analysis import memory
 from shrinklab.ui import player_routes, visits
 from shrinklab.ui.privacy import expire_downloads, keep_to_this_process
 from shrinklab.ui.receiving import UploadGate
@@ -18,6 +19,7 @@ MIDDLEWARE = [Middleware(visits.ClosedTabs), Middleware(UploadGate)]
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     keep_to_this_process()
+    memory.keep_little_spare()
     chores = [visits.sweep(), expire_downloads(Runtime.instance().media_file_mgr)]
     tasks = [asyncio.create_task(chore) for chore in chores]
     yield

@@ -60,9 +60,9 @@ def _fit_once() -> None:
     cross_validate(X, y)
 
 
-load_solvers = st.cache_resource(
-    _fit_once, show_spinner="Starting the solvers. The first time, they are compiled…"
-)
+@st.cache_resource(show_spinner="Starting the solvers. The first time, they are compiled…")
+def load_solvers() -> None:
+    _fit_once()
 
 
 @cache

@@ -84,10 +84,10 @@ async def sweep() -> None:
     floor = memory.resident()
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        freed = _end_overdue(Runtime.instance(), away_since) + cache.drop_large()
+        ended, dropped = _end_overdue(Runtime.instance(), away_since), cache.drop_large()
         floor = min(floor, memory.resident())
         # Giving back pauses everyone for a moment, so it waits until there is much to give.
-        if freed and memory.resident() > floor + 32 * MEGABYTE:
+        if dropped or (ended and memory.resident() > floor + 32 * MEGABYTE):
             await asyncio.to_thread(memory.give_back)
             floor = memory.resident()
 

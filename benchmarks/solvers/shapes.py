@@ -10,6 +10,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from shrinklab.datasets import build_design, read_table
+from shrinklab.datasets.encoding import dense
 from shrinklab.solvers.arrays import Floats
 
 Arrays = tuple[Floats, Floats]
@@ -79,7 +80,7 @@ def _missing_cells() -> Arrays:
 def _file(name: str, target: str) -> Arrays:
     content = (Path(os.environ["SHRINKLAB_TEST_DATA"]) / name).read_bytes()
     design = build_design(read_table(content, name), target)
-    return design.X, design.y
+    return dense(design.X), design.y
 
 
 SHAPES = {

@@ -89,7 +89,7 @@ class SparseProblem:
             matrix.flat[:: len(free) + 1] += 1e-15 * (matrix.trace() + unit)
             pull = (slopes - slopes[0] * self._centres)[free]
             step[free] = np.linalg.solve(matrix, pull)
-            moved = float(np.abs(self._X @ self._uncentred(step)).max())
+            moved = float(np.abs(np.asarray(self._X @ self._uncentred(step))).max())
             if (worst := self._violation(slopes, coef, 0.0, 0.0)) <= AIM:
                 break
             coef, eta = self._step(model, coef, eta, coef + self._uncentred(step))
@@ -112,7 +112,7 @@ class SparseProblem:
         return np.append(coef[0] + coef @ self._centres, coef[1:])
 
     def _eta(self, coef: Floats) -> Floats:
-        return np.asarray(self._X @ coef + self._offset)
+        return np.add(np.asarray(self._X @ coef), self._offset)
 
     def _deviance(self, eta: Floats) -> float:
         return float(self._loss.deviances(eta[None])[0])
@@ -126,7 +126,7 @@ class SparseProblem:
     def _solve(
         self, coef: Floats, l1: float, l2: float, meter: Meter
     ) -> tuple[Floats, Floats, bool]:
-        eta, last, unit = self._eta(coef), np.inf, self._y_norm
+        eta, last, unit, aim = self._eta(coef), np.inf, self._y_norm, GOAL / 2
         for step in range(_MOST_STEPS):
             meter.check()
             residual = self._loss.residuals(eta[None].copy())[0]
@@ -137,7 +137,9 @@ class SparseProblem:
             rounding = (
                 ROUNDING * unit * magnitude(self._centred(coef), self._norms, 1.0) * self._norms
             )
-            allowed = GOAL / 2 * np.maximum(TOLERANCE * l1, rounding)
+            # A sweep's small moves can add up in one column, so it may stop short unknowingly.
+            aim = max(aim / 5, 0.003) if worst > last / 3 else aim
+            allowed = aim * np.maximum(TOLERANCE * l1, rounding)
             allowed[0] /= max(1.0, np.abs(self._centres).max())  # its error reaches every column
             model = self._model
             if not self._is_quadratic:
@@ -176,7 +178,7 @@ class SparseProblem:
             root = self._loss.hessian_root(columns, eta, np.empty_like(columns))
             hessian = root @ root.T + np.diag(1e-14 * unit * self._norms[chosen] ** 2)
         else:
-            hessian = (X.T @ (X * model.weights[:, None])).toarray()
+            hessian = csc_array(X.T @ (X * model.weights[:, None])).toarray()
         gram = Gram(hessian / unit, (hessian @ start + residual @ X) / unit, 0.01)
         l1s, l2s = np.array(penalties)[:, None] / unit
         with meter.paused():

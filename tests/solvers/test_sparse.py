@@ -141,3 +141,13 @@ def test_without_a_penalty_the_shortest_answer_or_none(family):
     y[X[:, 7] == 1] = [y.max(), 0] if family == "cox" else 0
     with pytest.raises(NoFiniteAnswer):
         fit(sparse.csr_array(X), y, 0, family=family)
+
+
+def test_levels_that_add_up_to_the_intercept_are_certified():
+    rows, levels, random = 20_000, 600, np.random.default_rng(0)
+    codes = random.integers(levels, size=rows)
+    X = sparse.coo_array((np.ones(rows), (np.arange(rows), codes)))
+    y = 1.0 * (2 * random.normal(size=levels)[codes] > random.logistic(size=rows))
+    path = fit_path(X, y, family="binomial")
+    assert path.converged.all()
+    assert path.predict(X)[:, -1].mean() == pytest.approx(y.mean(), abs=1e-9)
