@@ -112,7 +112,8 @@ class SparseProblem:
         return np.append(coef[0] + coef @ self._centres, coef[1:])
 
     def _eta(self, coef: Floats) -> Floats:
-        return np.add(np.asarray(self._X @ coef), self._offset)
+        eta: Floats = np.asarray(self._X @ coef)
+        return eta + self._offset
 
     def _deviance(self, eta: Floats) -> float:
         return float(self._loss.deviances(eta[None])[0])
