@@ -16,7 +16,8 @@ def show(page: Page) -> None:
         startup.load_solvers()
     edits_model = page.folder.startswith("fit/")
     shell(page.address, page.module("view").View, page.module("page"), edits_model)
-    startup.load_solvers_meanwhile()
+    if page is PAGES[0]:
+        startup.load_solvers_meanwhile()
 
 
 def main() -> None:
