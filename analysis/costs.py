@@ -19,6 +19,7 @@ from shrinklab.datasets.roles import default_role
 from shrinklab.solvers import FAMILIES
 from shrinklab.solvers.grid import POINTS
 from shrinklab.solvers.jobs import thread_count
+from shrinklab.solvers.quadratic.training import gram_pays
 
 T = TypeVar("T")
 
@@ -160,29 +161,27 @@ def _in_turn(*costs: Cost) -> Cost:
 
 
 def _has_gram(size: Size) -> bool:
-    """Whether the solver forms all of XᵀX, as `wants_gram` decides."""
-    n, p = size.rows, size.features
-    if size.cells_a_row:
-        return FAMILIES[size.family].is_quadratic and p**3 <= min(
-            1500**3, 1e5 * n * size.cells_a_row
-        )
-    most = max(n, 128) if size.l1_ratio == 0 else max(512, min(3 * n, 2000), 1.5 * n)
-    return FAMILIES[size.family].is_quadratic and p <= most
+    stored = size.rows * size.cells_a_row if size.cells_a_row else None
+    pays = gram_pays(size.rows, size.features, stored, size.l1_ratio, POINTS)
+    return FAMILIES[size.family].is_quadratic and pays
 
 
 def _path(size: Size) -> Cost:
     """One path on one thread. The coefficients of time are measured, in seconds an operation."""
     n, p, ratio = size.rows, size.features, size.l1_ratio
     rank = min(n, p)
+    # Beside X, for a batch of λ. Risk sets tie the rows together, so they are not taken in blocks.
+    by_row = 50 if FAMILIES[size.family].loss.has_diagonal_hessian else 200
     if _has_gram(size):
         cells = 4.5 * p**2 + 10 * n + min(n * p, 2**20)
         # The nearer p is to n, the more often features leave the fit and come back.
         seconds = (2 + 8 * rank / n) * 1e-10 * rank**2 * p + 2e-8 * POINTS * p
     elif size.cells_a_row:
-        # Descent slows as the features come to outnumber the rows, and with each Newton step.
-        stored, steps = n * size.cells_a_row, 1 if FAMILIES[size.family].is_quadratic else 3
-        cells = 16 * stored + 30 * n + 4 * POINTS * p + 4 * min(rank, 3000) ** 2 * (steps > 1)
-        seconds = steps * POINTS * (1e-9 * stored * (10 + 150 * rank / n) + 2e-8 * n + 2e-4)
+        # Iterations multiply as the features come to outnumber the rows.
+        stored, steps = n * size.cells_a_row, 1 if FAMILIES[size.family].is_quadratic else 2
+        cells = 16 * stored + 2 * by_row * n + 8 * POINTS * p
+        cells += 4 * min(rank, 3000) ** 2 * (steps > 1)
+        seconds = steps * (2e-9 * stored * (200 + 6000 * rank / n) + 1e-8 * by_row * n + 5e-3)
     elif FAMILIES[size.family].is_quadratic:
         # The elastic net selects more features than there are rows; ridge works among the rows.
         working = min(p, n * (1.5 if ratio == 0 else 2 if ratio == 1 else 3))
@@ -191,7 +190,7 @@ def _path(size: Size) -> Cost:
         seconds = factorising * n**2 + 5e-10 * POINTS * n * p
     else:
         working = p if ratio == 0 else min(p, n * (2 if ratio == 1 else 4))
-        cells = 4 * n * p + 4 * working**2 + 2 * POINTS * p + 40 * n
+        cells = 4 * n * p + 4 * working**2 + 2 * POINTS * p + by_row * n
         solved = min(working, n * (1 if ratio == 0 else 2.5))  # ridge works among the rows
         seconds = POINTS * n * (4e-10 * solved + 1e-10 * p + 1e-8) + 4e-10 * solved**3
     return Cost(int(CELL_BYTES * cells), seconds + 1e-3)

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from shrinklab.solvers.arrays import Floats
 from shrinklab.solvers.inputs import InputError
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel
 
 Result = TypeVar("Result")
 Progress = Callable[[float], None]
@@ -26,12 +26,12 @@ _REPORT_EVERY = 0.1  # seconds
 _DONE, _STOP, _PER_POINT = range(3)
 
 
-@lean_kernel
+@inner_kernel
 def is_stopped(counters: Floats) -> bool:
     return bool(counters[_STOP] != 0)
 
 
-@lean_kernel
+@inner_kernel
 def count_point(counters: Floats) -> None:
     counters[_DONE] += counters[_PER_POINT]
 

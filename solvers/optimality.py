@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from shrinklab.solvers.arrays import Flags, Floats
 from shrinklab.solvers.inputs import as_matrix, as_vector
 from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.lanes import Lanes, absolute, filled, load, maximum, where
 
 TOLERANCE = 1e-7  # of λ₁
 ROUNDING = 2e-13  # of the terms that cancel in a correlation: about 1,000 units in the last place
@@ -33,19 +34,18 @@ def coordinate_update(z: float, mean_square: float, l1: float, l2: float) -> flo
 
 
 @lean_kernel
-def violation(correlation: float, coef: float, l1: float, l2: float) -> float:
+def violation(correlation: Lanes, coef: Lanes, l1: Lanes, l2: Lanes) -> Lanes:
     """How far a feature's correlation with the residual is from what optimality (KKT) asks."""
-    if coef == 0:
-        return max(abs(correlation) - l1, 0.0)
-    return abs(correlation - l2 * coef - (l1 if coef > 0 else -l1))
+    if_selected = absolute(correlation - l2 * coef - where(coef > 0, l1, 0 - l1))
+    return where(coef == 0, maximum(0.0, absolute(correlation) - l1), if_selected)
 
 
 @lean_kernel
-def magnitude(coef: Floats, x_norms: Floats, y_norm: float) -> float:
+def magnitude(coef: Floats, x_norms: Floats, y_norm: float) -> Lanes:
     """The size of the terms that cancel in the residual, which sets its rounding error."""
-    size = y_norm
-    for j in range(len(coef)):
-        size += abs(coef[j]) * x_norms[j]
+    size = filled(coef, y_norm)
+    for j in range(len(x_norms)):
+        size += absolute(load(coef, j)) * x_norms[j]
     return size
 
 
@@ -53,24 +53,24 @@ def magnitude(coef: Floats, x_norms: Floats, y_norm: float) -> float:
 def worst_violation(
     correlations: Floats,
     coef: Floats,
-    l1: float,
-    l2: float,
+    l1: Lanes,
+    l2: Lanes,
     factors: Floats,
     x_norms: Floats,
     y_norm: float,
-) -> float:
+) -> Lanes:
     """The largest violation as a share of its allowance: at most 1 in a certified answer.
 
     A feature is allowed TOLERANCE·λ₁ or, where that is more, the rounding error of its
-    correlation. The norms are root mean squares.
+    correlation. The norms are root mean squares. It serves one answer, or one in each lane.
     """
-    size, worst = magnitude(coef, x_norms, y_norm), 0.0
-    for j in range(len(coef)):
-        miss = violation(correlations[j], coef[j], l1 * factors[j], l2 * factors[j])
-        allowed = max(TOLERANCE * l1, ROUNDING * size * x_norms[j])
-        if not miss <= worst * allowed:
-            worst = miss / allowed if miss == miss else np.inf
-    return worst if size == size else np.inf
+    total = size = magnitude(coef, x_norms, y_norm)
+    worst = filled(coef, 0)
+    for j in range(len(x_norms)):
+        miss = violation(load(correlations, j), load(coef, j), l1 * factors[j], l2 * factors[j])
+        allowed = maximum(TOLERANCE * l1, ROUNDING * size * x_norms[j])
+        worst, total = maximum(miss / allowed, worst), total + miss
+    return where(total < np.inf, worst, np.inf)
 
 
 @lean_kernel

@@ -1,16 +1,18 @@
 """Puts training rows on the working scale: imputed, centred, scaled and weighted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shrinklab.solvers.arrays import Flags, Floats, Indices, Matrix, read_only
+from shrinklab.solvers.arrays import Array, Flags, Floats, Indices, Matrix, read_only, unsigned
+from shrinklab.solvers.column_sums import ColumnSums
 from shrinklab.solvers.data import Data, check_data
 from shrinklab.solvers.inputs import SMALLEST_SPREAD, InputError, MatrixLike, column_label
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel, lean_kernel
+from shrinklab.solvers.products import padded
 from shrinklab.solvers.sparse.cells import needed_shift, scaled, shifted, sparse_mean_and_variance
 from shrinklab.solvers.working_columns import WorkingColumns
 
@@ -58,13 +60,27 @@ class Sample:
     multipliers: Floats  # 1 / x_scale, or 0 for a column that can take no part
     x_norms: Floats  # root mean square of each working column
     y_norm: float
+    # A sample of more rows, in ascending order, whose columns are these shifted and scaled.
+    superset: "Sample | None" = None
 
-    @property
+    @cached_property
+    def unit_columns(self) -> Array:
+        """A row for each working column, in single precision and of root mean square 1."""
+        rows, roots, p = self.rows, self.root_weights, len(self.x_norms)
+        out, step = np.empty((p, len(rows)), np.float32), max(16, 2**16 // p)
+        room = padded(step, p, np.float32)
+        for start in range(0, len(rows), step):
+            some = slice(start, start + step)
+            self.transform(rows[some], roots[some], unit=True, out=room)
+            out[:, some] = room[: len(rows) - start, :p].T
+        return out
+
+    @cached_property
     def root_weights(self) -> Floats:
         weights = self.data.weights[self.rows]
         return np.sqrt(weights / float(weights.mean()))
 
-    @property
+    @cached_property
     def target(self) -> Floats:
         centred = self.data.y[self.rows] - self.scaling.y_mean
         return self.root_weights * centred * (self.y_norm > 0)
@@ -119,38 +135,10 @@ class Sample:
             _scale_cells(X, rows, features, root_weights, *scaling, out)
         return out
 
-    def write_columns(self, rows: Indices, features: Indices, places: Indices, out: Floats) -> None:
-        """Write each feature, unweighted, to its place among the rows of `out`."""
-        scaling = self.scaling.x_fill, self.scaling.x_mean, self.multipliers
-        if isinstance(X := self.data.X, np.ndarray):
-            _scale_columns(X, rows, features, places, *scaling, out)
-        else:
-            out[places, : len(rows)] = self.transform(rows, np.ones(len(rows)), features).T
 
-
-@lean_kernel
+@inner_kernel
 def _scaled(value: float, fill: float, centre: float, multiplier: float) -> float:
     return ((fill if value != value else value) - centre) * multiplier
-
-
-@lean_kernel
-def _scale_columns(
-    X: Floats,
-    rows: Indices,
-    features: Indices,
-    places: Indices,
-    fill: Floats,
-    centre: Floats,
-    multipliers: Floats,
-    out: Floats,
-) -> None:
-    for start in range(0, len(rows), 64):  # rows that stay in cache while they are read across
-        some = rows[start : start + 64]
-        for k in range(len(features)):
-            j, column = np.uintp(features[k]), out[places[k], start:]
-            filler, mean, multiplier = fill[j], centre[j], multipliers[j]
-            for i in range(len(some)):
-                column[i] = _scaled(X[np.uintp(some[i]), j], filler, mean, multiplier)
 
 
 @lean_kernel
@@ -168,7 +156,7 @@ def _scale_cells(
     for i in range(len(rows)):
         row, scaled, root = X[rows[i]], out[i], root_weights[i]
         for j in range(len(features)):
-            value = row[np.uintp(features[j])]
+            value = row[unsigned(features[j])]
             scaled[j] = _scaled(value, fill[j], centre[j], multipliers[j]) * root
 
 
@@ -192,37 +180,12 @@ def scale_rows(
     return missing
 
 
-@lean_kernel
-def _sum_about(X: Floats, rows: Indices, weights: Floats, centre: Floats, sums: Floats) -> None:
-    """Weighted sums of 1, x − centre and (x − centre)² over the cells that are present."""
-    present, first, second = sums[0], sums[1], sums[2]
-    for i in rows:
-        row, weight = X[i], weights[i]
-        for j in range(len(row)):
-            deviation = row[j] - centre[j]
-            absent = row[j] != row[j]
-            deviation = 0.0 if absent else deviation
-            present[j] += 0.0 if absent else weight
-            first[j] += weight * deviation
-            second[j] += weight * deviation * deviation
-
-
 def mean_and_variance(X: Matrix, rows: Indices, weights: Floats) -> tuple[Floats, Floats]:
     """Of each column once its missing cells hold the mean."""
     if not isinstance(X, np.ndarray):
         return sparse_mean_and_variance(X, rows, weights)
-    mean = np.where(np.isnan(X[rows[0]]), 0.0, X[rows[0]])
-    with np.errstate(all="ignore"):
-        for _ in range(3):  # another pass only if the last was centred far from the mean
-            sums = np.zeros((3, len(mean)))
-            _sum_about(X, rows, weights, mean, sums)
-            correction = sums[1] / np.maximum(sums[0], 1e-300)
-            mean = mean + correction
-            spread = sums[2] - sums[1] * correction
-            if (spread >= 0.01 * sums[2]).all():
-                break
-        variance = spread / weights[rows].sum()
-    return mean, np.maximum(variance, 0.0)
+    mean, spread = ColumnSums.of(X, rows, weights).mean_and_spread()
+    return mean, spread / weights[rows].sum()
 
 
 def require_finite(data: Data, squares: Floats) -> None:
@@ -239,8 +202,13 @@ def is_constant(mean: Floats, variance: Floats) -> Flags:
 
 def joint_statistics(data: Data, rows: Indices) -> tuple[Floats, Floats]:
     """Mean and variance of the columns of X followed by y."""
-    x_mean, x_variance = mean_and_variance(data.X, rows, data.weights)
-    y_mean, y_variance = mean_and_variance(data.y.reshape(-1, 1), rows, data.weights)
+    return _with_y(data, rows, *mean_and_variance(data.X, rows, data.weights))
+
+
+def _with_y(data: Data, rows: Indices, x_mean: Floats, x_variance: Floats) -> tuple[Floats, Floats]:
+    y_mean = y_variance = np.zeros(1)  # a likelihood neither centres nor scales it
+    if data.family.is_quadratic:
+        y_mean, y_variance = mean_and_variance(data.y.reshape(-1, 1), rows, data.weights)
     variance = np.concatenate((x_variance, y_variance))
     require_finite(data, variance)
     return np.concatenate((x_mean, y_mean)), variance
@@ -267,6 +235,28 @@ def sample_with(data: Data, rows: Indices, mean: Floats, variance: Floats) -> Sa
 
 def sample_of(data: Data, rows: Indices) -> Sample:
     return sample_with(data, rows, *joint_statistics(data, rows))
+
+
+class Subsamples:
+    """The sample of all rows of dense data, and each fold's at the cost of its rows left out."""
+
+    def __init__(self, data: Data, X: Floats) -> None:
+        self._data, self._X, self._sums = data, X, ColumnSums.of(X, data.rows, data.weights)
+        self._all = self._sample(data.rows, *self._sums.mean_and_spread())
+        self.whole = replace(self._all, superset=self._all)
+
+    def _sample(self, rows: Indices, mean: Floats, spread: Floats) -> Sample:
+        data = self._data
+        return sample_with(
+            data, rows, *_with_y(data, rows, mean, spread / data.weights[rows].sum())
+        )
+
+    def without(self, left_out: Indices, rest: Indices) -> Sample:
+        sums, whole = self._sums, self._all
+        sample = self._sample(rest, *sums.without(self._X, left_out, rest, self._data.weights))
+        if sums.has_missing or np.count_nonzero(sample.multipliers[whole.multipliers == 0]):
+            return sample
+        return replace(sample, superset=whole)
 
 
 def standardized(

@@ -4,15 +4,22 @@ from shrinklab.solvers.arrays import Indices
 from shrinklab.solvers.data import Data
 from shrinklab.solvers.jobs import Meter
 from shrinklab.solvers.newton.training import LikelihoodTraining
-from shrinklab.solvers.quadratic.training import QuadraticTraining, quadratic_training
+from shrinklab.solvers.quadratic.training import QuadraticTraining, training_with_gram
+from shrinklab.solvers.scaling import Sample, sample_of
 
 Training = QuadraticTraining | LikelihoodTraining
 
 
 def training_on(data: Data, rows: Indices, with_gram: bool, meter: Meter) -> Training:
-    if data.family.is_quadratic:
-        return quadratic_training(data, rows, with_gram, meter)
-    return LikelihoodTraining(data, rows, strict=len(rows) == len(data.rows))
+    if with_gram:
+        return training_with_gram(data, rows, meter)
+    return training_of(sample_of(data, rows))
+
+
+def training_of(sample: Sample) -> Training:
+    if sample.data.family.is_quadratic:
+        return QuadraticTraining(sample, None)
+    return LikelihoodTraining(sample, strict=len(sample.rows) == len(sample.data.rows))
 
 
 def is_heavy(data: Data) -> bool:

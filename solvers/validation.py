@@ -16,11 +16,12 @@ from shrinklab.solvers.grid import POINTS, default_grid, extension
 from shrinklab.solvers.inputs import InputError, MatrixLike, as_lams, as_ratio
 from shrinklab.solvers.jobs import Job, Meter, Progress, single_threaded_blas, thread_count
 from shrinklab.solvers.newton.training import LikelihoodTraining
+from shrinklab.solvers.quadratic.leave_one_out import formula_holds, leave_one_out_errors
 from shrinklab.solvers.quadratic.moments import Moments, moments_of, rough_centre, training_gram
 from shrinklab.solvers.quadratic.training import QuadraticTraining, wants_gram
 from shrinklab.solvers.results import CrossValidation, Solution, join, path_from
-from shrinklab.solvers.scaling import Sample
-from shrinklab.solvers.training import Training, is_heavy, training_on
+from shrinklab.solvers.scaling import Sample, Subsamples
+from shrinklab.solvers.training import Training, is_heavy, training_of, training_on
 
 _PROGRESS_BY_STRETCH = (0.8, 0.9, 1.0)  # the default grid, and at most two extensions
 _VALIDATION = 1  # its row in a score
@@ -32,15 +33,20 @@ class _Folds:
     """The splits of a data set, with the cross-products that they share."""
 
     def __init__(
-        self, data: Data, splits: list[Split], metric: Metric, with_gram: bool, job: Job
+        self, data: Data, splits: list[Split], metric: Metric, l1_ratio: float, job: Job
     ) -> None:
+        with_gram = wants_gram(data, l1_ratio, POINTS)
         self.data, self.splits, self.metric, self.with_gram = data, splits, metric, with_gram
         self.total: Moments | None = None
         self.held_out: list[Moments] = []
+        self.subsamples: Subsamples | None = None
+        singly = len(splits) == len(data.rows) and all(split.training is None for split in splits)
+        self._by_formula = singly and formula_holds(data, l1_ratio) and self._partition()
         if not with_gram:
+            self.subsamples = Subsamples(data, data.X) if isinstance(data.X, np.ndarray) else None
             return
         stored = len(splits) * (data.X.shape[1] + 2) ** 2 <= max(_STORED_CELLS, data.X.size)
-        stored = stored and not data.is_sparse and self._partition()
+        stored = stored and not (data.is_sparse or self._by_formula) and self._partition()
         shift = rough_centre(data)
         groups = [split.validation for split in splits] if stored else [data.rows]
         parts = job.run([partial(moments_of, data, rows, shift) for rows in groups], until=0.1)
@@ -56,16 +62,29 @@ class _Folds:
 
     def whole(self, meter: Meter) -> Training:
         data, total = self.data, self.total
+        if self.subsamples:
+            return training_of(self.subsamples.whole)
         if total is None:
             return training_on(data, data.rows, False, meter)
         return QuadraticTraining(*training_gram(data, data.rows, total, total, meter)[:2])
+
+    def scores_by_formula(self, whole: Sample, lams: Floats) -> Floats | None:
+        """Every fold's `score` at once, where there is a way."""
+        errors = leave_one_out_errors(whole, lams) if self._by_formula and lams[-1] > 0 else None
+        if errors is None:
+            return None
+        places = np.searchsorted(whole.rows, [split.validation[0] for split in self.splits])
+        return np.stack((*errors, np.ones_like(errors[0])), axis=1)[places]
 
     def score(self, index: int, lams: Floats, l1_ratio: float, meter: Meter) -> Floats:
         """Three rows, one entry a λ: training error, validation error, and 1 where certified."""
         data, split, total = self.data, self.splits[index], self.total
         rows, errors = split.training_rows(data), None
         if total is None or split.training is not None:
-            training = training_on(data, rows, self.with_gram, meter)
+            if self.subsamples and split.training is None:
+                training = training_of(self.subsamples.without(split.validation, rows))
+            else:
+                training = training_on(data, rows, self.with_gram, meter)
             if isinstance(training, LikelihoodTraining):
                 solution = training.solve(lams, l1_ratio, meter)
                 scores = _scores(self.metric, training, solution, split.validation)
@@ -117,14 +136,9 @@ def _scores(
     rows = np.concatenate((training.sample.rows, validation))
     y, weights, parts = data.outcome[rows], data.weights[rows], []
     others = slice(0 if metric.by_difference else n, None)
-    for own, other in training.linear_predictors(solution, validation):
-        etas = np.hstack((own, other)) if metric.by_difference else other
-        parts.append(
-            (
-                metric.scores(y[:n], own, weights[:n]),
-                metric.scores(y[others], etas, weights[others]),
-            )
-        )
+    for etas in training.linear_predictors(solution, rows):
+        own = metric.scores(y[:n], etas[:n], weights[:n])
+        parts.append((own, metric.scores(y[others], etas[others], weights[others])))
     trained, held_out = np.concatenate(parts, axis=1)
     if not metric.by_difference:
         return trained[:-1], held_out[:-1]
@@ -183,7 +197,7 @@ def cross_validate(
     cells_per_thread = 4 * len(data.factors) ** 2 if with_gram else data.X.size
     job = Job(progress, max(1, min(workers, _THREAD_CELLS // cells_per_thread)), is_heavy(data))
     with single_threaded_blas.held() if job.heavy else nullcontext():
-        result = _validate(_Folds(data, splits, measure, with_gram, job), given, ratio, job)
+        result = _validate(_Folds(data, splits, measure, ratio, job), given, ratio, job)
     job.report(1.0)
     return result
 
@@ -205,10 +219,13 @@ def _validate(folds: _Folds, lams: Floats | None, l1_ratio: float, job: Job) -> 
                 break
             stretches.append(further)
         pieces: list[Callable[[Meter], Any]] = [partial(whole.solve, stretches[-1], l1_ratio)]
-        pieces += [partial(folds.score, i, stretches[-1], l1_ratio) for i in range(len(scorable))]
+        if (at_once := folds.scores_by_formula(whole.sample, stretches[-1])) is None:
+            pieces += [
+                partial(folds.score, i, stretches[-1], l1_ratio) for i in range(len(scorable))
+            ]
         solution, *fold_scores = job.run(pieces, until)
         solutions.append(solution)
-        scores.append(np.array(fold_scores))
+        scores.append(np.array(fold_scores) if at_once is None else at_once)
 
     path = path_from(join(solutions), np.concatenate(stretches), l1_ratio, whole.sample)
     train_errors, fold_errors, converged = np.concatenate(scores, axis=2).transpose(1, 0, 2)

@@ -42,7 +42,7 @@ def working_problem(
     curvatures, residuals = np.zeros(n), np.zeros(n)
     curvatures[rows] = loss.curvatures(eta)
     curvatures[rows] += _LEAST_CURVATURE * (curvatures.sum() or 1.0) * loss.weights
-    residuals[rows] = loss.residuals(eta[None])[0] * np.sqrt(n / curvatures[rows])
+    residuals[rows] = loss.residuals(eta) * np.sqrt(n / curvatures[rows])
     roots = np.sqrt(n * curvatures)
     columns = sample.working(sample.rows, roots)
     if data.intercept:

@@ -6,7 +6,9 @@ from typing import Self, cast
 import numpy as np
 from scipy.linalg import lapack
 
-from shrinklab.solvers.arrays import Floats, Indices, Matrix, as_dense
+from shrinklab.solvers.arrays import Floats, Indices, Matrix, Sparse, as_dense, row_blocks
+from shrinklab.solvers.products import product
+from shrinklab.solvers.sparse.cells import scaled
 
 _CELLS_AT_ONCE = 2**20
 
@@ -28,16 +30,25 @@ class WorkingColumns:
     def of_rows(self, rows: Indices | slice) -> Self:
         return type(self)(self.stored[rows], self.roots[rows], self.centres)
 
+    def weighted(self, roots: Floats) -> Self:
+        """Sparse columns, with each row multiplied by its root."""
+        stored = scaled(cast(Sparse, self.stored), roots, np.ones(len(self.centres)))
+        return type(self)(stored, self.roots * roots, self.centres)
+
     def dense(self) -> Floats:
         X = as_dense(self.stored)
-        return X - np.outer(self.roots, self.centres) if self.centres.any() else X
+        return X - np.outer(self.roots, self.centres) if np.count_nonzero(self.centres) else X
 
     def fitted(self, coefs: Floats) -> Floats:
         """Xβ, of one vector of coefficients or of each row of several."""
-        values = np.asarray(coefs @ self.stored.T)
-        if self.centres.any():
-            values -= np.multiply.outer(coefs @ self.centres, self.roots)
-        return values
+        values = (
+            np.asarray(self.stored @ coefs) if coefs.ndim == 1 else product(self.stored, coefs.T)
+        )
+        if np.count_nonzero(self.centres):
+            shifts = coefs @ self.centres
+            for rows in row_blocks(values):
+                values[rows] -= np.multiply.outer(self.roots[rows], shifts)
+        return values.T
 
     def products(self, vectors: Floats) -> Floats:
         """Xᵀv, of one vector or of each row of several."""
@@ -47,7 +58,7 @@ class WorkingColumns:
     def gram(self) -> Floats:
         """XᵀX."""
         gram = as_dense(cast(Matrix, self.stored.T @ self.stored))
-        if self.centres.any():
+        if np.count_nonzero(self.centres):
             gram -= np.outer(np.asarray(self.roots @ self.stored), self.centres)
             gram -= np.outer(self.centres, self.products(self.roots))
         return gram

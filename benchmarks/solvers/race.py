@@ -123,7 +123,7 @@ class LikelihoodJudge(Judge):
         answer, family = self._answer(self._X.shape[1] + 1), FAMILIES[self.family]
         lams, intercepts, coefs = answer[:, 0], answer[:, 1:2], answer[:, 2:]
         loss, rows, _ = family.loss_on(self._y, np.zeros(len(self._y)), None)
-        losses = loss.deviances(intercepts + coefs @ self._X[rows].T) / 2
+        losses = loss.deviances(intercepts.T + self._X[rows] @ coefs.T) / 2
         penalties = self.l1_ratio * np.abs(coefs) + (1 - self.l1_ratio) / 2 * coefs**2
         values = losses + lams * penalties.sum(axis=1)
         if self._bounds is None:

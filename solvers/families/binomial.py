@@ -1,14 +1,17 @@
 """Yes or no, by logistic regression: the loss of a row is log(1 + exp(η)) − yη."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, Indices, cached_blocks
-from shrinklab.solvers.families.family import Family, Loss, Metric, bounded_exp, by_name
+from shrinklab.solvers.arrays import Array, Floats, Indices, row_blocks
+from shrinklab.solvers.families.family import Family, Loss, Metric, Terms, bounded_exp, by_name
 from shrinklab.solvers.families.ranking import area_under_curve
 from shrinklab.solvers.inputs import InputError
+from shrinklab.solvers.jit import kernel_method, lean_kernel
+from shrinklab.solvers.lanes import absolute, exp, load, store
 
 # As in cv.glmnet, a scored probability is kept 1e-5 from 0 and 1, so no one row decides the score.
 _SUREST = math.log(1e5 - 1)
@@ -18,28 +21,41 @@ def _probability(eta: ArrayLike) -> Floats:
     return 1 / (1 + bounded_exp(np.negative(eta)))
 
 
+class _BinomialTerms(NamedTuple):
+    signs: Floats
+    weights: Floats
+
+    @kernel_method
+    def residuals(self, first: int, etas: Array) -> None:
+        # y − μ = ±1 / (1 + exp(±η)), which keeps its digits where μ is near y.
+        signs, weights = self.signs[first:], self.weights[first:]
+        for i in range(len(etas)):
+            store(etas, i, signs[i] * weights[i] / (1 + exp(signs[i] * load(etas, i))))
+
+
+@lean_kernel
+def _curvatures(weights: Floats, etas: Array, out: Array) -> None:
+    for i in range(len(etas)):
+        odds = exp(0 - absolute(load(etas, i)))
+        store(out, i, weights[i] * odds / ((1 + odds) * (1 + odds)))
+
+
 class LogisticLoss(Loss):
     def __init__(self, y: Floats, weights: Floats) -> None:
         super().__init__(y, weights)
         self._signs = 2 * y - 1
-        self._signed_weights = self._signs * self.weights
 
     def deviances(self, etas: Floats) -> Floats:
-        margins = etas * self._signs
+        margins = etas.T * self._signs
         losses: Floats = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
         return 2 * (losses @ self.weights)
 
-    def residuals(self, etas: Floats) -> Floats:
-        # y − μ = ±1 / (1 + exp(±η)), which keeps its digits where μ is near y.
-        etas *= self._signs
-        with np.errstate(over="ignore"):
-            np.exp(etas, out=etas)
-        etas += 1
-        return np.divide(self._signed_weights, etas, out=etas)
+    def terms(self, *lanes: int) -> Terms:
+        return _BinomialTerms(self._signs, self.weights)
 
-    def curvatures(self, eta: Floats) -> Floats:
-        odds: Floats = np.exp(-np.abs(eta))
-        return self.weights * odds / (1 + odds) ** 2
+    def curvatures(self, etas: Array) -> Array:
+        _curvatures(self.weights, etas, out := np.empty_like(etas))
+        return out
 
     @property
     def has_minimum(self) -> bool:
@@ -52,17 +68,20 @@ class LogisticLoss(Loss):
 
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    signs, shares = 1 - 2 * y, 2 * weights / weights.sum()
-    misses = (np.clip(some * signs, -_SUREST, _SUREST) for some in cached_blocks(etas))
-    return np.concatenate([np.log1p(np.exp(miss, out=miss), out=miss) @ shares for miss in misses])
+    signs, total = 1 - 2 * y[:, None], np.zeros(etas.shape[1])
+    for rows in row_blocks(etas):
+        misses = etas[rows] * signs[rows]
+        np.exp(misses.clip(-_SUREST, _SUREST, out=misses), out=misses)
+        total += weights[rows] @ np.log(np.add(misses, 1, out=misses), out=misses)
+    return total * (2 / float(weights.sum()))
 
 
 def _brier_score(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    return (y - _probability(etas)) ** 2 @ (weights / float(weights.sum()))
+    return (y - _probability(etas.T)) ** 2 @ (weights / float(weights.sum()))
 
 
 def _error_rate(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    wrong: Floats = np.abs((etas > 0) - y)
+    wrong: Floats = np.abs((etas.T > 0) - y)
     return wrong @ (weights / float(weights.sum()))
 
 

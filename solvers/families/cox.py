@@ -6,12 +6,20 @@ rows and its total risk is a running sum. Of d tied events, the l-th (from 0) is
 that total less the share l/d of the tied events' own risk.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, Indices, cached_blocks
+from shrinklab.solvers.arrays import (
+    Array,
+    Floats,
+    Indices,
+    add_to_columns,
+    aligned_matrix,
+    in_lanes,
+    unsigned,
+)
 from shrinklab.solvers.families.family import (
     Family,
     Loss,
@@ -22,9 +30,11 @@ from shrinklab.solvers.families.family import (
 )
 from shrinklab.solvers.families.ranking import concordance
 from shrinklab.solvers.inputs import InputError, as_floats
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel, kernel_method, lean_kernel
+from shrinklab.solvers.lanes import LANES, absolute, exp, filled, in_any, load, maximum, store
 
-_SAFE_EXPONENT = 200.0  # within ± this, risks and their ratios need no rescaling
+# Within ± these, risks and their ratios need no rescaling.
+_SAFE_EXPONENT, _SAFE_SINGLE_EXPONENT = 200.0, 80.0
 
 
 class _Events(NamedTuple):
@@ -36,64 +46,118 @@ class _Events(NamedTuple):
     weights: Floats  # the mean of the tied events' weights, as in R's coxph
 
 
-class _Risks(NamedTuple):
-    """exp(η − level), where a row's level keeps its risk set's total within range."""
+class _RiskSets(NamedTuple):
+    """The rows, and room for their risks at one η or at `LANES` of them.
 
-    relative: Floats  # one row for each linear predictor
-    levels: Floats  # these two have no columns where every level is 0
+    A risk is exp(η − level). The levels keep each risk set's total within range; while no η is
+    extreme they are all 0, and neither they nor the carries are written.
+    """
+
+    events: _Events
+    weights: Floats
+    observed: Floats  # each row's weight, if it is an event
+    risks: Floats
+    levels: Floats
     carries: Floats  # exp(the level of the row before − this row's)
+    totals: Floats  # the risk set against each event
+    by_row: Floats  # with one more row
+
+    @kernel_method
+    def residuals(self, first: int, etas: Array) -> None:
+        _expect_events(self, _sum_risk_sets(self, etas))
+        add_to_columns(self.observed, -1.0, self.risks, etas)
+
+
+@inner_kernel
+def _find_risks(sets: _RiskSets, etas: Array) -> bool:
+    """Returns whether they needed levels."""
+    events, risks, levels, largest = sets.events, sets.risks, sets.levels, filled(etas, 0)
+    for i in range(len(etas)):
+        store(risks, i, exp(load(etas, i)))
+        largest = maximum(absolute(load(etas, i)), largest)
+    if not in_any(largest > (_SAFE_EXPONENT if etas.itemsize == 8 else _SAFE_SINGLE_EXPONENT)):
+        return False
+    level = filled(risks, -np.inf)
+    for i in range(len(etas)):
+        level = maximum(load(etas, i), level)
+        store(levels, i, level)
+    for e in range(len(events.first)):  # tied events share a level
+        if e == 0 or events.first[e] != events.first[e - 1]:
+            for i in range(events.first[e], events.last[e]):
+                store(levels, i, load(levels, events.last[e]))
+    for i in range(len(etas)):
+        store(risks, i, exp(load(etas, i) - load(levels, i)))
+        store(sets.carries, i, exp(load(levels, max(i - 1, 0)) - load(levels, i)))
+    return True
 
 
 @lean_kernel
-def _sum_risk_sets(
-    events: _Events, weights: Floats, risks: Floats, carries: Floats, before: Floats, totals: Floats
-) -> None:
-    """Write the risk of the rows `before` each row, and the total set against each event."""
-    running, rescaled = 0.0, len(carries) > 0
+def _sum_risk_sets(sets: _RiskSets, etas: Array) -> bool:
+    """Write the risks and the totals. Returns whether they needed levels."""
+    rescaled = _find_risks(sets, etas)
+    _add_up(sets, rescaled)
+    return rescaled
+
+
+@inner_kernel
+def _add_up(sets: _RiskSets, rescaled: bool) -> None:
+    events, weights, risks, before = sets.events, sets.weights, sets.risks, sets.by_row
+    running = filled(risks, 0)
     for i in range(len(risks)):
         if rescaled:
-            running *= carries[i]
-        before[i] = running
-        running += weights[i] * risks[i]
-    for e in range(len(totals)):
-        first, last = np.uintp(events.first[e]), np.uintp(events.last[e])
-        at_risk = before[last] + weights[last] * risks[last]
-        totals[e] = (1 - events.removed[e]) * at_risk + events.removed[e] * before[first]
+            running *= load(sets.carries, i)
+        store(before, i, running)
+        running += weights[i] * load(risks, i)
+    for e in range(len(events.first)):
+        first, last, removed = events.first[e], events.last[e], events.removed[e]
+        at_risk = load(before, last) + weights[last] * load(risks, last)
+        store(sets.totals, e, (1 - removed) * at_risk + removed * load(before, first))
 
 
 @lean_kernel
-def _expect_events(
-    events: _Events, weights: Floats, risks: Floats, carries: Floats, totals: Floats, steps: Floats
-) -> None:
-    """Overwrite `risks` with each row's weight times its cumulative hazard, and `totals` too."""
-    hazards, rescaled = totals, len(carries) > 0
-    for e in range(len(totals)):
-        hazards[e] = events.weights[e] / totals[e]
+def _expect_events(sets: _RiskSets, rescaled: bool) -> None:
+    """Overwrite the risks with each row's weight times its cumulative hazard."""
+    events, risks, steps, running = sets.events, sets.risks, sets.by_row, filled(sets.risks, 0)
     for i in range(len(steps)):
-        steps[i] = 0.0
-    for e in range(len(totals)):
-        first, last = np.uintp(events.first[e]), np.uintp(events.last[e])
-        steps[last + np.uintp(1)] += (1 - events.removed[e]) * hazards[e]
+        store(steps, i, running)
+    for e in range(len(events.first)):
+        first, last, removed = events.first[e], events.last[e], events.removed[e]
+        hazard = events.weights[e] / load(sets.totals, e)
+        store(steps, last + 1, load(steps, last + 1) + (1 - removed) * hazard)
         if first < last:
-            steps[first] += events.removed[e] * hazards[e] * (carries[first] if rescaled else 1.0)
-    running, after = 0.0, steps[1:]
+            hazard = hazard * load(sets.carries, first) if rescaled else hazard
+            store(steps, first, load(steps, first) + removed * hazard)
     for back in range(len(risks)):
-        row = np.uintp(len(risks) - 1 - back)
-        running += after[row]
-        risks[row] *= weights[row] * running
+        row = unsigned(len(risks) - 1 - back)
+        running += load(steps, row + unsigned(1))
+        store(risks, row, load(risks, row) * sets.weights[row] * running)
         if rescaled:
-            running *= carries[row]
+            running *= load(sets.carries, row)
 
 
-@lean_kernel
-def _sweep(
-    events: _Events, weights: Floats, risks: _Risks, by_row: Floats, totals: Floats, expect: bool
-) -> None:
-    for k in range(len(totals)):
-        relative, carries = risks.relative[k], risks.carries[k]
-        _sum_risk_sets(events, weights, relative, carries, by_row, totals[k])
-        if expect:
-            _expect_events(events, weights, relative, carries, totals[k], by_row)
+class _RiskSetHessians(NamedTuple):
+    """The expected events on the diagonal, less the outer product of each risk set's shares."""
+
+    diagonal: Array
+    risks: Floats
+    totals: Floats
+    sets: _RiskSets
+    rescaled: bool
+
+    @kernel_method
+    def couple(self, vectors: Array) -> None:
+        sets = self.sets
+        for i in range(len(vectors)):
+            store(sets.risks, i, load(self.risks, i) * load(vectors, i))
+        _add_up(sets, self.rescaled)
+        for e in range(len(self.totals)):  # so that each hazard is times its set's mean of a vector
+            total = load(self.totals, e)
+            store(sets.totals, e, total * (total / load(sets.totals, e)))
+        for i in range(len(vectors)):
+            store(sets.risks, i, load(self.risks, i))
+        _expect_events(sets, self.rescaled)
+        for i in range(len(vectors)):
+            store(vectors, i, load(sets.risks, i))
 
 
 class _Updates(NamedTuple):
@@ -134,20 +198,26 @@ def _plan_updates(
 
 
 @lean_kernel
-def _apply_updates(updates: _Updates, columns: NDArray[Any], out: NDArray[Any]) -> None:
+def _apply_updates(updates: _Updates, X: Array, running: Floats, out: Array) -> None:
     """Of the two distances that make an entry of `out`, only one has a root above 0."""
-    tie_shares, tie_roots, set_shares, set_roots = updates
-    for j in range(len(columns)):
-        column, root, tie_mean, set_mean, pending = columns[j], out[j], 0.0, 0.0, 0.0
-        for i in range(len(column)):
-            root[max(i - 1, 0)] = pending + tie_roots[i] * (column[i] - tie_mean)
-            tie_mean = (1 - tie_shares[i]) * tie_mean + tie_shares[i] * column[i]
-            pending = set_roots[i] * (tie_mean - set_mean)
-            set_mean = (1 - set_shares[i]) * set_mean + set_shares[i] * tie_mean
-        root[-1] = pending
+    tie_means, set_means, pending = running[0], running[1], running[2]
+    for i in range(len(X)):
+        row, root = X[i], out[max(i - 1, 0)]
+        tie_share, tie_root = updates.tie_shares[i], updates.tie_roots[i]
+        set_share, set_root = updates.set_shares[i], updates.set_roots[i]
+        for j in range(len(row)):
+            root[j] = pending[j] + tie_root * (row[j] - tie_means[j])
+            tie_means[j] = (1 - tie_share) * tie_means[j] + tie_share * row[j]
+        for j in range(len(row)):
+            pending[j] = set_root * (tie_means[j] - set_means[j])
+            set_means[j] = (1 - set_share) * set_means[j] + set_share * tie_means[j]
+    for j in range(len(pending)):
+        out[-1, j] = pending[j]
 
 
 class PartialLikelihood(Loss):
+    has_diagonal_hessian = False
+
     def __init__(self, y: Floats, weights: Floats) -> None:
         super().__init__(y, weights)
         self.event_rows = rows = np.flatnonzero(y[:, 1])
@@ -161,49 +231,53 @@ class PartialLikelihood(Loss):
         # The totals of a perfect model, in which tied events hold all the risk.
         self._saturated = float(mean_weights @ np.log(mean_weights * tied * (1 - removed)))
 
-    def _risks(self, etas: Floats) -> _Risks:
-        if etas.min() > -_SAFE_EXPONENT and etas.max() < _SAFE_EXPONENT:
-            return _Risks(
-                np.exp(etas, order="C"), np.empty((len(etas), 0)), np.empty((len(etas), 0))
-            )
-        last_tied = np.arange(len(self.y))
-        last_tied[self.event_rows] = self.events.last
-        levels = np.maximum.accumulate(etas, axis=1).take(last_tied, axis=1)
-        carries = np.exp(-np.diff(levels, prepend=levels[:, :1]), order="C")
-        return _Risks(np.exp(etas - levels, order="C"), levels, carries)
+    def terms(self, *lanes: int) -> _RiskSets:
+        n = len(self.y)
+        room = aligned_matrix(5 * n + 1, *lanes) if lanes else np.empty(5 * n + 1)
+        risks, levels, carries = room[:n], room[n : 2 * n], room[2 * n : 3 * n]
+        totals, by_row = room[3 * n : 3 * n + len(self.event_rows)], room[4 * n :]
+        return _RiskSets(
+            self.events, self.weights, self._observed, risks, levels, carries, totals, by_row
+        )
 
-    def _totals(self, risks: _Risks, expect: bool) -> Floats:
-        totals = np.empty((len(risks.relative), len(self.event_rows)))
-        _sweep(self.events, self.weights, risks, np.empty(len(self.y) + 1), totals, expect)
-        return totals
+    def log_totals(self, etas: Floats, sets: _RiskSets) -> Floats:
+        """The log of the risk set against each event, at one η or `LANES` of them."""
+        rescaled = _sum_risk_sets(sets, etas)
+        logs = np.log(sets.totals, out=sets.totals)
+        return logs + sets.levels[self.event_rows] if rescaled else logs
 
-    def log_totals(self, etas: Floats) -> Floats:
-        """The log of the risk set against each event."""
-        risks = self._risks(etas)
-        logs: Floats = np.log(self._totals(risks, expect=False))
-        return logs + risks.levels[:, self.event_rows] if risks.levels.size else logs
+    def deviances(self, etas: Floats, order: Indices | None = None) -> Floats:
+        """Given an `order`, it is that in which to take the rows of `etas`."""
+        if etas.ndim == 1:
+            return self._deviances(etas, self.terms())
+        sets = self.terms(LANES)
+        groups = [self._deviances(some, sets) for some in in_lanes(etas, order)]
+        return np.concatenate(groups)[: etas.shape[1]]
 
-    def _expected(self, etas: Floats) -> Floats:
-        risks = self._risks(etas)
-        self._totals(risks, expect=True)
-        return risks.relative
+    def _deviances(self, etas: Floats, sets: _RiskSets) -> Floats:
+        against = self.events.weights @ self.log_totals(etas, sets)
+        return 2 * (against - self._observed @ etas - self._saturated)
 
-    def deviances(self, etas: Floats) -> Floats:
-        against = self.log_totals(etas) @ self.events.weights
-        return 2 * (against - etas @ self._observed - self._saturated)
+    def curvatures(self, etas: Array) -> Array:
+        sets = self.terms(*etas.shape[1:])
+        _expect_events(sets, _sum_risk_sets(sets, etas))
+        return sets.risks
 
-    def residuals(self, etas: Floats) -> Floats:
-        return np.subtract(self._observed, self._expected(etas), out=etas)
+    def hessians(self, etas: Array) -> _RiskSetHessians:
+        sets = self.terms(LANES)
+        rescaled, risks = _sum_risk_sets(sets, etas), sets.risks.copy()
+        _expect_events(sets, rescaled)
+        return _RiskSetHessians(
+            sets.risks.astype(etas.dtype), risks, sets.totals.copy(), sets, rescaled
+        )
 
-    def curvatures(self, eta: Floats) -> Floats:
-        return self._expected(eta[None]).ravel()
-
-    def hessian_root(self, columns: NDArray[Any], eta: Floats, out: NDArray[Any]) -> NDArray[Any]:
-        risks, updates = self._risks(eta[None]), _Updates(*np.zeros((4, len(eta))))
-        weighted = self.weights * risks.relative[0]
-        self._totals(risks, expect=True)
-        _plan_updates(self.events, weighted, risks.carries[0], risks.relative[0], updates)
-        _apply_updates(updates, columns, out)
+    def hessian_root(self, X: Array, eta: Floats, out: Array) -> Array:
+        sets, updates = self.terms(), _Updates(*np.zeros((4, len(eta))))
+        rescaled = _sum_risk_sets(sets, eta)
+        weighted, carries = self.weights * sets.risks, sets.carries[: len(eta) * rescaled]
+        _expect_events(sets, rescaled)
+        _plan_updates(self.events, weighted, carries, sets.risks, updates)
+        _apply_updates(updates, X, np.zeros((3, X.shape[1])), out)
         return out
 
     @property
@@ -218,14 +292,13 @@ def _latest_first(y: Floats) -> Indices:
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
     order = _latest_first(y)
-    loss = PartialLikelihood(y[order], weights[order])
-    return np.concatenate([loss.deviances(some.take(order, 1)) for some in cached_blocks(etas)])
+    return PartialLikelihood(y[order], weights[order]).deviances(etas, order)
 
 
 def _concordance(y: Floats, etas: Floats, weights: Floats) -> Floats:
     order = _latest_first(y)
     loss = PartialLikelihood(y[order], weights[order])
-    return concordance(etas.take(order, axis=1), loss.weights, loss.event_rows, loss.events.first)
+    return concordance(etas[order], loss.weights, loss.event_rows, loss.events.first)
 
 
 class Cox(Family):
@@ -287,6 +360,6 @@ def baseline_hazard(
     """
     loss, _, predictor = Cox().loss_on(y, eta, weights)
     assert isinstance(loss, PartialLikelihood)
-    steps = loss.events.weights * bounded_exp(-loss.log_totals(predictor[None])[0])
+    steps = loss.events.weights * bounded_exp(-loss.log_totals(predictor, loss.terms()))
     times, tie = np.unique(loss.y[loss.event_rows, 0], return_inverse=True)
     return times, np.cumsum(np.bincount(tie, steps), dtype=np.float64)

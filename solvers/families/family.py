@@ -1,19 +1,20 @@
 """What a family gives to its callers (`Family`, `Metric`) and to the solver (`Loss`).
 
-η, `eta`, is the linear predictor: one value a row. `etas` holds several, one to a row of a matrix.
+η, `eta`, is the linear predictor: one value a row. `etas` is one η, or a matrix with one a column.
 """
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, Indices
+from shrinklab.solvers.arrays import Array, Floats, Indices
 from shrinklab.solvers.inputs import InputError, as_vector
+from shrinklab.solvers.jit import kernel_method
 
 LARGEST_EXPONENT = 600.0  # leaves room to weigh and sum what exp returns
 
@@ -46,11 +47,39 @@ class Metric:
         used = row_weights > 0
         if not used.any():
             return math.nan
-        return float(self.scores(outcome[used], predictor[None, used], row_weights[used])[0])
+        return float(self.scores(outcome[used], predictor[used, None], row_weights[used])[0])
+
+
+class Terms(Protocol):
+    """A loss as a kernel can take it: a NamedTuple with this `kernel_method`."""
+
+    def residuals(self, first: int, etas: Array) -> None:
+        """As `Loss.residuals`. With a diagonal Hessian, it takes any rows from the `first` on."""
+
+
+class Hessians(Protocol):
+    """A loss's Hessians in η, one a lane: a NamedTuple with this field and `kernel_method`."""
+
+    @property
+    def diagonal(self) -> Array:
+        """As `Loss.curvatures`."""
+
+    def couple(self, vectors: Array) -> None:
+        """Overwrite each vector v with diagonal·v − Hessian·v."""
+
+
+class _Diagonal(NamedTuple):
+    diagonal: Array
+
+    @kernel_method
+    def couple(self, vectors: Array) -> None:
+        vectors[:] = 0
 
 
 class Loss(ABC):
     """Half the mean deviance of some rows, as a function of their linear predictor."""
+
+    has_diagonal_hessian: ClassVar[bool] = True
 
     def __init__(self, y: Floats, weights: Floats) -> None:
         """The rows come in the family's `order`, and their weights are positive."""
@@ -62,16 +91,25 @@ class Loss(ABC):
         """Twice the loss, for each linear predictor."""
 
     @abstractmethod
-    def residuals(self, etas: Floats) -> Floats:
-        """Minus the gradient, which is weight·(y − μ). It may overwrite `etas`."""
+    def terms(self, *lanes: int) -> Terms:
+        """For one η at a time or, given `LANES`, for so many."""
+
+    def residuals(self, etas: Array) -> Array:
+        """Overwrite one η, or `LANES` of them, with minus the gradient: weight·(y − μ)."""
+        self.terms(*etas.shape[1:]).residuals(0, etas)
+        return etas
 
     @abstractmethod
-    def curvatures(self, eta: Floats) -> Floats:
-        """The diagonal of the Hessian, or a close bound on it."""
+    def curvatures(self, etas: Array) -> Array:
+        """The diagonal of the Hessian, or a close bound on it, at one η or `LANES` of them."""
 
-    def hessian_root(self, columns: NDArray[Any], eta: Floats, out: NDArray[Any]) -> NDArray[Any]:
-        """Fill `out` with an A for which AAᵀ is the Hessian. Both have a row a coefficient."""
-        np.multiply(columns, np.sqrt(self.curvatures(eta)).astype(out.dtype), out=out)
+    def hessians(self, etas: Array) -> Hessians:
+        """At `LANES` of η."""
+        return _Diagonal(self.curvatures(etas).astype(etas.dtype, copy=False))
+
+    def hessian_root(self, X: Array, eta: Floats, out: Array) -> Array:
+        """Fill `out` with an A for which AᵀA is the Hessian in the coefficients of X."""
+        np.multiply(X, np.sqrt(self.curvatures(eta))[:, None], out=out)
         return out
 
     @property
@@ -147,13 +185,13 @@ class Family(ABC):
     def deviance(self, y: ArrayLike, eta: ArrayLike, weights: ArrayLike | None = None) -> float:
         """The weighted mean a row."""
         loss, _, predictor = self.loss_on(y, eta, weights)
-        return float(loss.deviances(predictor[None])[0])
+        return float(loss.deviances(predictor))
 
     def residuals(self, y: ArrayLike, eta: ArrayLike, weights: ArrayLike | None = None) -> Floats:
         """y − μ for each row, not multiplied by its weight; 0 where that weight is 0."""
         loss, rows, predictor = self.loss_on(y, eta, weights)
         residuals = np.zeros(len(np.asarray(y)))
-        residuals[rows] = loss.residuals(predictor[None])[0] / loss.weights
+        residuals[rows] = loss.residuals(predictor) / loss.weights
         return residuals
 
     def curvature(self, y: ArrayLike, eta: ArrayLike, weights: ArrayLike | None = None) -> Floats:

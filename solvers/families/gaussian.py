@@ -1,22 +1,39 @@
 """A number, by squared error."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats
-from shrinklab.solvers.families.family import Family, Loss, Metric, by_name, rows_with_weight
+from shrinklab.solvers.arrays import Array, Floats
+from shrinklab.solvers.families.family import Family, Loss, Metric, Terms, by_name, rows_with_weight
 from shrinklab.solvers.inputs import SMALLEST_SPREAD
+from shrinklab.solvers.jit import kernel_method
+from shrinklab.solvers.lanes import load, store
+
+
+class _GaussianTerms(NamedTuple):
+    y: Floats
+    weights: Floats
+
+    @kernel_method
+    def residuals(self, first: int, etas: Array) -> None:
+        y, weights = self.y[first:], self.weights[first:]
+        for i in range(len(etas)):
+            store(etas, i, weights[i] * (y[i] - load(etas, i)))
 
 
 class SquaredError(Loss):
     def deviances(self, etas: Floats) -> Floats:
-        return (self.y - etas) ** 2 @ self.weights
+        misses = self.y - etas.T
+        return np.square(misses, out=misses) @ self.weights
 
-    def residuals(self, etas: Floats) -> Floats:
-        return self.weights * (self.y - etas)
+    def terms(self, *lanes: int) -> Terms:
+        return _GaussianTerms(self.y, self.weights)
 
-    def curvatures(self, eta: Floats) -> Floats:
-        return self.weights
+    def curvatures(self, etas: Array) -> Array:
+        """One vector, since they are the same at any η."""
+        return self.weights.astype(etas.dtype)
 
 
 def _mean_squared_error(y: Floats, etas: Floats, weights: Floats) -> Floats:

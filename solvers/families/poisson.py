@@ -2,13 +2,27 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shrinklab.solvers.arrays import Floats, cached_blocks
-from shrinklab.solvers.families.family import Family, Loss, Metric, bounded_exp, by_name
+from shrinklab.solvers.arrays import Array, Floats, row_blocks
+from shrinklab.solvers.families.family import Family, Loss, Metric, Terms, bounded_exp, by_name
 from shrinklab.solvers.inputs import InputError
+from shrinklab.solvers.jit import kernel_method
+from shrinklab.solvers.lanes import exp, load, store
+
+
+class _PoissonTerms(NamedTuple):
+    y: Floats
+    weights: Floats
+
+    @kernel_method
+    def residuals(self, first: int, etas: Array) -> None:
+        y, weights = self.y[first:], self.weights[first:]
+        for i in range(len(etas)):
+            store(etas, i, weights[i] * (y[i] - exp(load(etas, i))))
 
 
 class PoissonLoss(Loss):
@@ -21,21 +35,19 @@ class PoissonLoss(Loss):
     def deviances(self, etas: Floats) -> Floats:
         # With d = log(μ/y), half the deviance is y·(exp(d) − 1 − d), or μ where y is 0.
         counted, log_sizes, weights = self._deviance_terms
-        logs = etas - log_sizes
-        ratios = bounded_exp(logs)
-        ratios -= counted
-        logs *= counted
-        ratios -= logs
-        return ratios @ weights
+        total = np.zeros(etas.shape[1:])
+        for rows in row_blocks(etas):
+            logs = etas[rows].T - log_sizes[rows]
+            total += (bounded_exp(logs) - counted[rows]) @ weights[rows]
+            total -= logs @ (counted[rows] * weights[rows])
+        return total
 
-    def residuals(self, etas: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            means = np.exp(etas, out=etas)
-        np.subtract(self.y, means, out=means)
-        return np.multiply(means, self.weights, out=means)
+    def terms(self, *lanes: int) -> Terms:
+        return _PoissonTerms(self.y, self.weights)
 
-    def curvatures(self, eta: Floats) -> Floats:
-        return self.weights * bounded_exp(eta)
+    def curvatures(self, etas: Array) -> Array:
+        means = bounded_exp(etas)
+        return np.multiply(means.T, self.weights, out=means.T).T
 
     @property
     def has_minimum(self) -> bool:
@@ -47,8 +59,7 @@ class PoissonLoss(Loss):
 
 
 def _deviance(y: Floats, etas: Floats, weights: Floats) -> Floats:
-    loss = PoissonLoss(y, weights)
-    return np.concatenate([loss.deviances(some) for some in cached_blocks(etas)])
+    return PoissonLoss(y, weights).deviances(etas)
 
 
 class Poisson(Family):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shrinklab.solvers.arrays import Floats, Indices
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel, lean_kernel
 
 
 def _ranks(eta: Floats) -> Indices:
@@ -14,15 +14,15 @@ def _ranks(eta: Floats) -> Indices:
 def area_under_curve(y: Floats, etas: Floats, weights: Floats) -> Floats:
     """The chance that a row with y = 1 ranks above one with y = 0."""
     yes, no = weights * y, weights * (1 - y)
-    areas, pairs = np.full(len(etas), np.nan), yes.sum() * no.sum()
-    for k, eta in enumerate(etas if pairs else ()):
+    areas, pairs = np.full(etas.shape[1], np.nan), yes.sum() * no.sum()
+    for k, eta in enumerate(etas.T if pairs else ()):
         ranks = _ranks(eta)
         tied = np.bincount(ranks, no)
         areas[k] = yes @ (np.cumsum(tied) - tied / 2)[ranks] / pairs
     return areas
 
 
-@lean_kernel
+@inner_kernel
 def _weight_below(tree: Floats, rank: int) -> float:
     total = 0.0
     while rank > 0:
@@ -56,8 +56,8 @@ def concordance(etas: Floats, weights: Floats, events: Indices, outlived_by: Ind
     Row `events[e]` was outlived by the first `outlived_by[e]` rows, a count that never falls.
     """
     pairs = weights[events] @ np.concatenate(([0.0], np.cumsum(weights)))[outlived_by]
-    shares = np.full(len(etas), np.nan)
-    for k, eta in enumerate(etas if pairs else ()):
+    shares = np.full(etas.shape[1], np.nan)
+    for k, eta in enumerate(etas.T if pairs else ()):
         tree = np.zeros(len(eta) + 1)
         shares[k] = _concordant_weight(_ranks(eta), weights, events, outlived_by, tree) / pairs
     return shares

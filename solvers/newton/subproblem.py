@@ -1,191 +1,151 @@
-"""A loss on a few working columns, and the safeguarded steps that minimise it."""
+"""A loss on some working columns, dense or sparse: its value, gradient and Hessian."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from typing import cast
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
-from shrinklab.solvers.arrays import Floats, cached_blocks
-from shrinklab.solvers.columns import Columns
+from shrinklab.solvers.arrays import (
+    Array,
+    Floats,
+    Indices,
+    Matrix,
+    Sparse,
+    aligned_matrix,
+    in_lanes,
+)
 from shrinklab.solvers.families.family import Loss
-from shrinklab.solvers.jobs import Meter
-from shrinklab.solvers.optimality import AIM, worst_violation
-from shrinklab.solvers.quadratic.active_set import solve_active_set
-from shrinklab.solvers.quadratic.dual_newton import solve_dual
-from shrinklab.solvers.quadratic.least_squares import thin_svd
-from shrinklab.solvers.quadratic.moments import Gram
-from shrinklab.solvers.quadratic.rows import without_factors
+from shrinklab.solvers.optimality import magnitude, worst_violation
+from shrinklab.solvers.products import (
+    cross_products,
+    holding,
+    padded,
+    weighted_cross_products,
+)
+from shrinklab.solvers.scaling import Sample
+from shrinklab.solvers.working_columns import WorkingColumns
 
-GOAL = 0.8  # share of the allowance at which to stop, so that a recheck agrees
-_MOST_STEPS = 200
-_SINGLE_CELLS = 30_000
-_DENSE = 600  # features
+_LARGEST_WRITTEN_OUT = 2**23  # cells of a sparse matrix
 
 
 @dataclass(frozen=True)
 class Subproblem:
-    """loss(Xβ + offset) + Σ factors[j]·(λ₁|β[j]| + λ₂β[j]²/2). An intercept is a column of X."""
+    """loss(Xβ + offset) + Σ factors[j]·(λ₁|β[j]| + λ₂β[j]²/2). An intercept is the last column.
+
+    X is `stored` less `centres`, which only a sparse matrix has. A dense one is `padded`.
+    `y_norm` is the size of the outcome, which sets the rounding error of a residual.
+    """
 
     loss: Loss
-    columns: Columns
+    stored: Matrix
+    centres: Floats | None
+    has_intercept: bool
     offset: Floats | None
     factors: Floats
     x_norms: Floats
     y_norm: float
 
     @property
-    def X(self) -> Floats:
-        return self.columns.values.T
-
-    def eta(self, coef: Floats) -> Floats:
-        """Of one vector of coefficients, or of each row of several."""
-        eta = coef @ self.X.T
-        if self.offset is not None:
-            eta += self.offset
-        return eta
-
-    def residual(self, coef: Floats) -> Floats:
-        return self.loss.residuals(self.eta(coef)[None]).ravel()
-
-    @property
-    def gains_from_single_precision(self) -> bool:
-        """Whether the products outweigh the conversions, and the columns are within its range."""
-        in_range = self.x_norms.min() > 1e-10 and max(self.x_norms.max(), self.y_norm) < 1e10
-        return bool(self.X.shape[1] >= 32 and self.X.size >= _SINGLE_CELLS and in_range)
+    def is_sparse(self) -> bool:
+        return self.centres is not None
 
     @cached_property
-    def _single(self) -> Columns:
-        return Columns.holding(self.columns.values, np.float32)
+    def columns(self) -> WorkingColumns:
+        ones, p = np.ones(len(self.loss.y)), len(self.factors)
+        if self.centres is None:
+            return WorkingColumns(self.stored[:, :p], ones, np.zeros(p))
+        return WorkingColumns(self.stored, ones, self.centres)
 
-    def residuals(self, coefs: Floats, rough: bool = False) -> Columns:
-        """At each row of `coefs`; if `rough`, in single precision."""
-        residuals = (self._single if rough else self.columns).combined(coefs)
-        for block in cached_blocks(residuals.values):
-            etas = block.astype(np.float64, copy=False)
-            if self.offset is not None:
-                etas += self.offset
-            block[:] = self.loss.residuals(etas)
-        return residuals
+    def eta(self, coefs: Floats) -> Floats:
+        """Of one vector of coefficients; or a column for each row of several."""
+        etas = self.columns.fitted(coefs)
+        if self.offset is not None:
+            etas += self.offset
+        return etas.T
 
-    def correlations(self, coefs: Floats, rough: bool = False) -> Floats:
-        """Minus the gradient, on the terms of `residuals`."""
-        return (self._single if rough else self.columns).dots(self.residuals(coefs, rough))
+    def residual(self, coef: Floats) -> Floats:
+        return self.loss.residuals(self.eta(coef))
+
+    def residuals(self, coefs: Floats) -> Floats:
+        """A column for each row of `coefs`."""
+        groups = [self.loss.residuals(etas).copy() for etas in in_lanes(self.eta(coefs))]
+        return np.hstack(groups)[:, : len(coefs)]
 
     def violation(self, correlations: Floats, coef: Floats, l1: float, l2: float) -> float:
         """As `worst_violation`. A rounding error in η moves the residual about `y_norm` times."""
         unit = self.y_norm
-        return worst_violation(
-            correlations / unit, coef, l1 / unit, l2 / unit, self.factors, self.x_norms, 1.0
-        )
-
-    def quadratic_model(self, coef: Floats, rough: bool = False) -> Gram:
-        """The loss to second order about `coef`, in units of `y_norm`."""
-        columns = self._single if rough else self.columns
-        values = columns.values
-        root = Columns.empty(len(coef), len(self.X), values.dtype)
-        eta = coef.astype(values.dtype) @ values
-        eta = np.add(eta, 0.0 if self.offset is None else self.offset, dtype=np.float64)
-        self.loss.hessian_root(values, eta, root.values)
-        hessian = root.dots(root)
-        # Unlike BLAS, `dots` gives equal columns equal sums, so a duplicate has no cause to enter.
-        correlations = columns.dots(Columns.holding(self.loss.residuals(eta[None]), values.dtype))[
-            0
-        ]
-        hessian *= 1 / self.y_norm
-        hessian.flat[:: len(coef) + 1] += 1e-14 * self.x_norms**2  # weights may have underflowed
-        # yy only sets the rounding allowance, which is kept below the certificate's.
-        return Gram(hessian, hessian @ coef + correlations / self.y_norm, 0.01)
-
-    def is_dense(self, coef: Floats, l2: float) -> bool:
-        """Whether so many features are selected that a step is cheaper in the space of rows."""
-        return l2 > 0 and bool(np.count_nonzero(coef) > max(2.5 * len(self.X), _DENSE))
-
-    def objective(self, coef: Floats, l1: float, l2: float) -> float:
-        penalty = self.factors @ (l1 * np.abs(coef) + l2 / 2 * coef**2)
-        return float(self.loss.deviances(self.eta(coef)[None])[0] / 2 + penalty)
+        point = correlations / unit, coef, l1 / unit, l2 / unit
+        return float(worst_violation(*point, self.factors, self.x_norms, 1.0))
 
     def descend(self, coef: Floats, target: Floats, l1: float, l2: float) -> Floats:
         """Move towards `target`, halving the step until the objective does not rise."""
-        here, step = self.objective(coef, l1, l2), target - coef
-        rounding = 1e-14 * (abs(here) + self.y_norm * (1 + np.abs(coef) @ self.x_norms))
+
+        def objective(coef: Floats) -> float:
+            penalty = self.factors @ (l1 * np.abs(coef) + l2 / 2 * coef**2)
+            return float(self.loss.deviances(self.eta(coef)) / 2 + penalty)
+
+        here, step = objective(coef), target - coef
+        rounding = 1e-14 * (abs(here) + self.y_norm * magnitude(coef, self.x_norms, 1.0))
         for _ in range(100):
-            if self.objective(target, l1, l2) <= here + rounding:
+            if objective(target) <= here + rounding:
                 return target
             step = step / 2
             target = coef + step
         return coef
 
+    @cached_property
+    def suits_single_precision(self) -> bool:
+        """Whether the columns and the outcome are well within its range."""
+        return bool(self.x_norms.min() > 1e-4 and 1e-4 < self.y_norm < 1e6 > self.x_norms.max())
 
-def _target_from_gram(
-    problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
-) -> Floats:
-    model = problem.quadratic_model(coef)
-    l1s, l2s = np.array([[l1], [l2]]) / problem.y_norm
-    return solve_active_set(model, problem.factors, l1s, l2s, meter, coef).coefs.ravel()
+    @cached_property
+    def single(self) -> Array:
+        """A dense matrix in single precision."""
+        single = padded(len(self.loss.y), len(self.factors), np.float32)
+        single[:] = self.stored
+        return single
 
+    def rough_eta(self, coef: Floats) -> Floats:
+        eta = (self.single[:, : len(coef)] @ coef.astype(np.float32)).astype(np.float64)
+        return eta if self.offset is None else eta + self.offset
 
-def _target_from_rows(
-    problem: Subproblem, coef: Floats, residual: Floats, l1: float, l2: float, meter: Meter
-) -> Floats:
-    n = len(residual)
-    root = problem.loss.hessian_root(np.eye(n), problem.eta(coef), np.empty((n, n))).T * np.sqrt(n)
-    X, start = root @ problem.X, n * np.linalg.lstsq(root.T, residual)[0]
-    l1s, l2s, roots = np.array([l1]), np.array([l2]), np.sqrt(problem.factors)
-    dual = partial(solve_dual, l1s=l1s, l2s=l2s, meter=meter, l1_factors=roots, start=start)
-    return without_factors(X, X @ coef + start, problem.factors, dual).ravel()
+    def write_hessian(self, eta: Floats, rough: bool, out: Floats) -> None:
+        """To a square of the `padded` width; if `rough`, summed in single precision."""
+        if self.is_sparse:
+            p = len(self.factors)
+            out[:p, :p], out[p:], out[:, p:] = self.hessian(eta, np.arange(p)), 0.0, 0.0
+            return
+        X = self.single if rough else cast(Floats, self.stored)
+        if self.loss.has_diagonal_hessian:
+            weighted_cross_products(X, np.sqrt(self.loss.curvatures(eta)), out)
+        else:
+            root = padded(len(X), len(self.factors), X.dtype)
+            cross_products(self.loss.hessian_root(X, eta, root), out)
 
-
-def proximal_newton(
-    problem: Subproblem, coef: Floats, l1: float, l2: float, meter: Meter
-) -> tuple[Floats, bool]:
-    """The minimum at one (λ₁, λ₂), and whether it is certified (Lee, Sun and Saunders 2014)."""
-    last = np.inf
-    for _ in range(_MOST_STEPS):
-        residual = problem.residual(coef)
-        worst = problem.violation(residual @ problem.X, coef, l1, l2)
-        if worst <= GOAL or last <= worst <= 1:
-            return coef, True
-        target_of = _target_from_rows if problem.is_dense(coef, l2) else _target_from_gram
-        target = target_of(problem, coef, residual, l1, l2, meter)
-        coef, last = problem.descend(coef, target, l1, l2), worst
-    return coef, False
-
-
-@dataclass(frozen=True)
-class MaximumLikelihood:
-    coef: Floats
-    converged: bool
-    finite: bool  # if not, `coef` lies far along a direction in which the loss falls for ever
-    unique: bool
+    def hessian(self, eta: Floats, features: Indices) -> Floats:
+        """A large sparse matrix takes the loss's `curvatures` for all of its Hessian in η."""
+        columns, loss = self.columns.take(features), self.loss
+        is_large = len(eta) * len(features) > _LARGEST_WRITTEN_OUT
+        if self.is_sparse and (loss.has_diagonal_hessian or is_large):
+            return columns.weighted(np.sqrt(loss.curvatures(eta))).gram()
+        X, p = holding(columns.dense()), len(features)
+        return cross_products(loss.hessian_root(X, eta, aligned_matrix(*X.shape)))[:p, :p].copy()
 
 
-def maximum_likelihood(problem: Subproblem, start: Floats, meter: Meter) -> MaximumLikelihood:
-    """The minimum with no penalty, by Newton's method; the shortest, where there are many.
-
-    Near a finite minimum the steps vanish with the gradient. Where there is none the gradient
-    vanishes too, but each step still moves some row's η by about 1.
-    """
-    X, loss, coef = problem.X, problem.loss, start
-    # Directions that change the loss, found on columns of equal length so that units hide none.
-    root = loss.hessian_root(X.T / problem.x_norms[:, None], np.zeros(len(X)), np.empty(X.T.shape))
-    _, values, right = thin_svd(root.T)
-    directions = right.T / values / problem.x_norms[:, None]
-    basis, moved, worst = directions.T @ X.T, 0.0, 0.0
-    for _ in range(_MOST_STEPS if len(values) else 0):
-        meter.check()
-        residual = problem.residual(coef)
-        root = loss.hessian_root(basis, problem.eta(coef), np.empty(basis.shape))
-        hessian = root @ root.T
-        hessian.flat[:: len(values) + 1] += 1e-16 * (hessian.trace() + problem.y_norm)
-        step = np.linalg.solve(hessian, basis @ residual)
-        moved = float(np.abs(step @ basis).max())
-        worst = problem.violation(residual @ X, coef, 0.0, 0.0)
-        if worst <= AIM:
-            break
-        coef = problem.descend(coef, coef + directions @ step, 0.0, 0.0)
-    unique = len(values) == len(coef)
-    if not unique:
-        span = np.linalg.qr((right * problem.x_norms).T)[0]
-        coef = span @ (coef @ span)
-        worst = problem.violation(problem.residual(coef) @ X, coef, 0.0, 0.0)
-    return MaximumLikelihood(coef, worst <= 1, moved < 0.01, unique)
+def working_matrix(
+    sample: Sample, rows: Indices, features: Indices, intercept: bool
+) -> tuple[Matrix, Floats | None, bool]:
+    """A subproblem's first three fields, for these rows and ascending features."""
+    ones, p = np.ones(len(rows)), len(features)
+    if not sample.data.is_sparse:
+        X = padded(len(rows), p + intercept)
+        sample.transform(rows, ones, features, out=X)
+        X[:, p : p + intercept] = 1.0
+        return X, None, intercept
+    columns = sample.working(rows, ones, features)
+    if not intercept:
+        return columns.stored, columns.centres, intercept
+    stored = hstack((cast(Sparse, columns.stored), csr_array(ones[:, None])), "csr")
+    return stored, np.append(columns.centres, 0.0), intercept

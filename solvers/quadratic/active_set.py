@@ -18,7 +18,7 @@ from shrinklab.solvers.arrays import (
     subtract_four,
     subtract_multiple,
 )
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel, lean_kernel
 from shrinklab.solvers.jobs import Meter, count_point, is_stopped
 from shrinklab.solvers.optimality import (
     AIM,
@@ -28,11 +28,13 @@ from shrinklab.solvers.optimality import (
     magnitude,
     worst_violation,
 )
+from shrinklab.solvers.products import padded_width
 from shrinklab.solvers.quadratic import cholesky
+from shrinklab.solvers.quadratic.cholesky import BLOCK
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
 
-_BLOCK = 16  # columns that join the factor together
+_ATTEMPTS = 20  # faces that `solve_near` tries; its callers check the answer
 _PATIENCE = 200  # attempts at one λ that come no nearer, before it is reported as not converged
 
 
@@ -50,7 +52,7 @@ class State(NamedTuple):
     new_columns: Floats  # on their way into the factor
     carried_row: Floats  # on its way out of it
     in_factor: Flags
-    violators: Indices
+    listed: Indices  # features, as one kernel at a time needs them
     thresholds: Floats  # the correlation above which a feature enters
     # Conjugate gradients, in the order of `active`:
     face_gradient: Floats  # downhill
@@ -60,10 +62,10 @@ class State(NamedTuple):
     matrix_product: Floats  # the same at the current λ₂
 
 
-def _new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> State:
+def new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> State:
     """A state at `coef`, whose correlations and factor are still to be computed."""
     p = len(factors)
-    room = aligned_matrix(p + _BLOCK + 7, p)
+    room = aligned_matrix(p + BLOCK + 7, padded_width(p))
     carried_row, thresholds, gradient, direction, factor_product, matrix_product = room[-6:]
     return State(
         gram=gram,
@@ -74,10 +76,10 @@ def _new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> 
         active=(coef == 0).argsort(kind="stable"),
         upper=room[:p],
         ridges=np.empty(p),
-        new_columns=room[p : p + _BLOCK],
+        new_columns=room[p : p + BLOCK],
         carried_row=carried_row,
         in_factor=np.empty(p, np.bool_),
-        violators=np.empty(p, np.intp),
+        listed=np.empty(p, np.intp),
         thresholds=thresholds,
         face_gradient=gradient,
         preconditioned=room[-7:-6],
@@ -87,28 +89,41 @@ def _new_state(gram: Floats, factors: Floats, x_norms: Floats, coef: Floats) -> 
     )
 
 
-@lean_kernel
+@inner_kernel
+def leading(state: State, p: int) -> State:
+    """The same state and buffers, for a problem on only the first p features."""
+    gram, factors, x_norms, coef, correlations = state[:5]
+    return State(gram, factors[:p], x_norms[:p], coef[:p], correlations[:p], *state[5:])
+
+
+@inner_kernel
 def _set(state: State, j: int, value: float) -> None:
     subtract_multiple(state.correlations, value - state.coef[j], state.gram[j])
     state.coef[j] = value
 
 
-@lean_kernel
-def _refresh(state: State, size: int, xy: Floats) -> None:
-    """Compute the correlations afresh, so that the certificate inherits no drift."""
-    gram, coef, active, correlations = state.gram, state.coef, state.active, state.correlations
-    for j in range(len(xy)):
-        correlations[j] = xy[j]
-    for i in range(0, size - 3, 4):
-        a, b, c, d = active[i], active[i + 1], active[i + 2], active[i + 3]
-        subtract_four(
-            correlations, (coef[a], coef[b], coef[c], coef[d]), (gram[a], gram[b], gram[c], gram[d])
-        )
-    for i in range(size - size % 4, size):
-        subtract_multiple(correlations, coef[active[i]], gram[active[i]])
+@inner_kernel
+def _refresh(state: State, origin: Floats, known: Floats) -> None:
+    """Compute the correlations afresh from those `known` at `origin`, so that none drifts."""
+    gram, coef, moved, correlations, count = (
+        state.gram,
+        state.coef,
+        state.listed,
+        state.correlations,
+        0,
+    )
+    for j in range(len(known)):
+        correlations[j], moved[count] = known[j], j
+        count += coef[j] != origin[j]
+    for i in range(0, count - 3, 4):
+        a, b, c, d = moved[i], moved[i + 1], moved[i + 2], moved[i + 3]
+        moves = coef[a] - origin[a], coef[b] - origin[b], coef[c] - origin[c], coef[d] - origin[d]
+        subtract_four(correlations, moves, (gram[a], gram[b], gram[c], gram[d]))
+    for j in moved[count - count % 4 : count]:
+        subtract_multiple(correlations, coef[j] - origin[j], gram[j])
 
 
-@lean_kernel
+@inner_kernel
 def _extend(state: State, size: int, end: int, l2: float) -> int:
     """Bring active[size:end], a block at most, into the factor; as `cholesky.extend`."""
     for position in range(size, end):
@@ -118,17 +133,17 @@ def _extend(state: State, size: int, end: int, l2: float) -> int:
             column[i] = row[state.active[i]]
         state.ridges[position] = l2 * state.factors[j]
         column[position] += state.ridges[position]
-    return cholesky.extend(state.upper, size, state.new_columns[: end - size])
+    return cholesky.extend(state.upper, size, state.new_columns, end - size)
 
 
-@lean_kernel
+@inner_kernel
 def _factor(state: State, size: int, end: int, l2: float) -> None:
     """Bring active[size:end] into the factor, a block at a time."""
-    for i in range(size, end, _BLOCK):
-        _extend(state, i, min(i + _BLOCK, end), l2)
+    for i in range(size, end, BLOCK):
+        _extend(state, i, min(i + BLOCK, end), l2)
 
 
-@lean_kernel
+@inner_kernel
 def _admit(state: State, size: int, l1: float, l2: float, noise: float, settled: bool) -> int:
     """Take coordinate steps on zero coefficients, worst violation first. Returns the new size.
 
@@ -136,12 +151,12 @@ def _admit(state: State, size: int, l1: float, l2: float, noise: float, settled:
     where it is sure to push another out. Mere duplicates therefore stay at 0.
     """
     coef, correlations, factors = state.coef, state.correlations, state.factors
-    violators, thresholds, count = state.violators, state.thresholds, 0
+    violators, thresholds, count = state.listed, state.thresholds, 0
     for j in range(len(coef)):
         thresholds[j] = l1 * factors[j] + AIM * max(TOLERANCE * l1, noise * state.x_norms[j])
         violators[count] = j
         count += (coef[j] == 0) & (abs(correlations[j]) > thresholds[j])
-    end, batch = size, _BLOCK
+    end, batch = size, BLOCK
     while True:
         worst, largest = -1, 0.0
         for j in violators[:count]:
@@ -166,7 +181,7 @@ def _admit(state: State, size: int, l1: float, l2: float, noise: float, settled:
         end, settled = size, False
 
 
-@lean_kernel
+@inner_kernel
 def _drop_zeros(state: State, size: int) -> int:
     """Take coefficients that have reached 0 out of the factor. Returns the new size."""
     active, ridges, residual = state.active, state.ridges, state.face_gradient
@@ -179,7 +194,7 @@ def _drop_zeros(state: State, size: int) -> int:
     return size
 
 
-@lean_kernel
+@inner_kernel
 def _solve_face(
     state: State, size: int, l1: float, l2: float, noise: float, roughly: bool
 ) -> tuple[int, int]:
@@ -234,16 +249,11 @@ def _solve_face(
     return _drop_zeros(state, size), steps
 
 
-@lean_kernel
-def step_from(
-    state: State, size: int, coef: Floats, correlations: Floats, l1: float, l2: float, noise: float
-) -> int:
-    """Jump to a point with these correlations, and solve one face from it. Returns the new size.
-
-    The factor is updated, so the point should have much the same features as the last one.
-    """
+@inner_kernel
+def _jump(state: State, size: int, coef: Floats, l2: float) -> int:
+    """Move to these coefficients, and update the factor to their face. Returns the new size."""
     for j in range(len(coef)):
-        state.coef[j], state.correlations[j], state.in_factor[j] = coef[j], correlations[j], False
+        state.coef[j], state.in_factor[j] = coef[j], False
     end = size = _drop_zeros(state, size)
     for j in state.active[:size]:
         state.in_factor[j] = True
@@ -252,11 +262,37 @@ def step_from(
             state.active[end] = j
             end += 1
     _factor(state, size, end, l2)
-    no = end < 0  # a literal False would compile both kernels a second time
-    return _solve_face(state, _admit(state, end, l1, l2, noise, no), l1, l2, noise, no)[0]
+    return end
 
 
-@lean_kernel
+@inner_kernel
+def solve_near(
+    state: State,
+    size: int,
+    origin: Floats,
+    known: Floats,
+    l1: float,
+    l2: float,
+    noise: float,
+    jump: bool,
+) -> int:
+    """Minimise, given the correlations `known` at `origin`. Returns the factor's new size.
+
+    It starts from the last answer or, with `jump`, from the origin, whichever is thought nearer.
+    """
+    if jump:
+        size = _jump(state, size, origin, l2)
+    for attempt in range(_ATTEMPTS):
+        _refresh(state, origin, known)
+        # The face is solved before any feature enters, since most then have no cause to.
+        admitted = _admit(state, size, l1, l2, noise, True) if attempt else size
+        if attempt and admitted == size:
+            break
+        size = _solve_face(state, admitted, l1, l2, noise, False)[0]
+    return size
+
+
+@inner_kernel
 def _extrapolate(state: State, last_coef: Floats, last_correlations: Floats, reach: float) -> None:
     """Start the next λ on the line through the last two answers, but cross no zero."""
     coef, correlations = state.coef, state.correlations
@@ -278,14 +314,15 @@ def _follow_path(
     y_norm: float,
     l1s: Floats,
     l2s: Floats,
+    zeros: Floats,
     last_coef: Floats,
     last_correlations: Floats,
     coefs: Floats,
     violations: Floats,
     errors: Floats,
     counters: Floats,
-) -> int:
-    """Write each λ's coefficients, worst violation and mean squared residual. Returns the size."""
+) -> None:
+    """Write each λ's coefficients, worst violation and mean squared residual."""
     coef, correlations, size = state.coef, state.correlations, started
     stale_steps = np.inf  # steps spent because the factor holds an earlier λ₂
     for k in range(len(l1s)):
@@ -294,21 +331,21 @@ def _follow_path(
             reach = min(2.0, (l1s[k - 1] - l1) / (l1s[k - 2] - l1s[k - 1]))
         _extrapolate(state, last_coef, last_correlations, reach)
         size = _drop_zeros(state, size)
-        if stale_steps > size / 8:  # they have now cost as much as a new factor would
+        if stale_steps > 1 + size / 20:  # they have now cost as much as a new factor would
             _factor(state, 0, size, l2)
             stale_steps = 0.0
         worst, least, attempts, stalled = np.inf, np.inf, 0, 0
         # Aim well inside the certificate, but settle for it where rounding gets in the way.
         while worst > (2 * AIM if attempts < 3 else 1.0) and stalled < _PATIENCE:
             if is_stopped(counters):
-                return size
+                return
             noise = ROUNDING * magnitude(coef, state.x_norms, y_norm)
             admitted = _admit(state, size, l1, l2, noise, attempts > 0)
             # When many enter, more will follow, and the face will have to be solved again.
             roughly = attempts == 0 and admitted - size >= 4
             size, steps = _solve_face(state, admitted, l1, l2, noise, roughly)
             stale_steps += max(0, steps - 1 - (admitted - size))
-            _refresh(state, size, xy)
+            _refresh(state, zeros, xy)
             worst = worst_violation(
                 correlations, coef, l1, l2, state.factors, state.x_norms, y_norm
             )
@@ -319,21 +356,6 @@ def _follow_path(
         violations[k] = worst
         errors[k] = y_norm * y_norm - dot(coef, xy) - dot(coef, correlations)
         count_point(counters)
-    return size
-
-
-def follow_from(
-    start: Floats, gram: Gram, factors: Floats, l1s: Floats, l2s: Floats, meter: Meter
-) -> tuple[Solution, State, int]:
-    """The answer at each (λ₁, λ₂), and the last state with its size, for `step_from`."""
-    p, count, size = len(factors), len(l1s), int(np.count_nonzero(start))
-    state = _new_state(gram.xx, factors, gram.x_norms, start.copy())
-    state.correlations[:] = gram.xy - gram.xx @ start if size else gram.xy
-    coefs, violations, errors = np.empty((count, p)), np.empty(count), np.empty(count)
-    history, outputs = (np.zeros(p), np.zeros(p)), (coefs, violations, errors, meter.counters)
-    size = _follow_path(state, size, gram.xy, gram.y_norm, l1s, l2s, *history, *outputs)
-    meter.check()
-    return Solution(np.arange(p), coefs, violations <= 1, np.maximum(errors, 0.0)), state, size
 
 
 def solve_active_set(
@@ -345,5 +367,12 @@ def solve_active_set(
     start: Floats | None = None,
 ) -> Solution:
     """Solve at each (λ₁, λ₂) in turn, from the coefficients `start` or from 0."""
-    start = np.zeros(len(factors)) if start is None else start
-    return follow_from(start, gram, factors, l1s, l2s, meter)[0]
+    p, count = len(factors), len(l1s)
+    coef, size = (np.zeros(p), 0) if start is None else (start.copy(), np.count_nonzero(start))
+    state = new_state(gram.xx, factors, gram.x_norms, coef)
+    state.correlations[:] = gram.xy - gram.xx[:, :p] @ coef if size else gram.xy
+    coefs, violations, errors = np.empty((count, p)), np.empty(count), np.empty(count)
+    room, outputs = (np.zeros(p), np.zeros(p), np.zeros(p)), (coefs, violations, errors)
+    _follow_path(state, int(size), gram.xy, gram.y_norm, l1s, l2s, *room, *outputs, meter.counters)
+    meter.check()
+    return Solution(np.arange(p), coefs, violations <= 1, np.maximum(errors, 0.0))

@@ -6,13 +6,16 @@ is ever read.
 
 import math
 
-from shrinklab.solvers.arrays import Floats, Four, dot, dot_four, subtract_four
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.arrays import Floats, Four, dot, dot_four, subtract_four, unsigned
+from shrinklab.solvers.jit import inline_kernel, inner_kernel
+from shrinklab.solvers.products import add_terms
 
+BLOCK = 16  # columns that may join together; the room for them, and U, are `padded`
+_PANEL = 32  # rows of U
 _DEPENDENT = 1e-11  # share of a column's mean square that the columns before it must leave over
 
 
-@lean_kernel
+@inline_kernel
 def _four_rows(upper: Floats, top: int, start: int, size: int) -> Four:
     return (
         upper[top, start:size],
@@ -22,10 +25,10 @@ def _four_rows(upper: Floats, top: int, start: int, size: int) -> Four:
     )
 
 
-@lean_kernel
-def _solve_transposed(upper: Floats, size: int, vectors: Floats) -> None:
-    """Overwrite each row of `vectors` with U⁻ᵀ·row. Rows of U serve them all while in cache."""
-    for top in range(0, size - 3, 4):
+@inner_kernel
+def _solve_transposed(upper: Floats, start: int, size: int, vectors: Floats) -> None:
+    """Overwrite each row of `vectors` with U⁻ᵀ·row, on the entries from a multiple of 4 on."""
+    for top in range(start, size - 3, 4):
         first, second, third, fourth = _four_rows(upper, top, top, top + 4)
         rest = _four_rows(upper, top, top + 4, size)
         for r in range(len(vectors)):
@@ -44,10 +47,33 @@ def _solve_transposed(upper: Floats, size: int, vectors: Floats) -> None:
                 x[k] -= x[i] * upper[i, k]
 
 
-@lean_kernel
+@inner_kernel
+def _solve_many_transposed(upper: Floats, size: int, vectors: Floats, count: int) -> None:
+    """The same for the first few rows. Beyond each panel of U, the work is a matrix product."""
+    panel, width = _PANEL if count > 2 else size + 1, size + -size % 16
+    for i in range(size if size > panel else 0):
+        upper[i, size:width] = 0.0
+    for start in range(0, size, panel):
+        end = min(start + panel, size)
+        _solve_transposed(upper, start, end, vectors[:count])
+        if end < size:
+            _negate(vectors[:count], start, end)
+            terms, rest = range(unsigned(start), unsigned(end)), vectors[: max(count, 8), end:width]
+            add_terms(vectors, upper[:, end:width], terms, True, False, rest)
+            _negate(vectors[:count], start, end)
+
+
+@inner_kernel
+def _negate(vectors: Floats, start: int, end: int) -> None:
+    for r in range(len(vectors)):
+        for i in range(unsigned(start), unsigned(end)):
+            vectors[r, i] = -vectors[r, i]
+
+
+@inner_kernel
 def solve(upper: Floats, size: int, vectors: Floats) -> None:
     """Overwrite the first row of `vectors` with (UᵀU)⁻¹·row."""
-    _solve_transposed(upper, size, vectors[:1])
+    _solve_transposed(upper, 0, size, vectors[:1])
     x = vectors[0]
     for i in range(size - 1, size - size % 4 - 1, -1):
         x[i] = (x[i] - dot(upper[i, i + 1 : size], x[i + 1 : size])) / upper[i, i]
@@ -61,16 +87,16 @@ def solve(upper: Floats, size: int, vectors: Floats) -> None:
         x[top], x[top + 1], x[top + 2], x[top + 3] = a, b, c, d
 
 
-@lean_kernel
-def extend(upper: Floats, size: int, columns: Floats) -> int:
-    """Border the factor with new columns of the matrix, given as rows down to the diagonal.
+@inner_kernel
+def extend(upper: Floats, size: int, room: Floats, count: int) -> int:
+    """Border the factor with new columns of the matrix: the first rows of `room`, to the diagonal.
 
     Returns how many come before the first that depends on earlier ones. A dependent column
     gets a tiny pivot, which keeps the factor usable: a solve then points far along the
     direction in which the fit does not change.
     """
-    _solve_transposed(upper, size, columns)
-    independent = len(columns)
+    _solve_many_transposed(upper, size, room, count)
+    columns, independent = room[:count], count
     for new in range(len(columns)):
         x, end = columns[new], size + new
         for i in range(size, end):
@@ -86,7 +112,7 @@ def extend(upper: Floats, size: int, columns: Floats) -> int:
     return independent
 
 
-@lean_kernel
+@inner_kernel
 def remove(upper: Floats, size: int, position: int, carried_row: Floats) -> None:
     """Delete a row and column of the matrix; Givens rotations fold that row into those below."""
     for i in range(position + 1):

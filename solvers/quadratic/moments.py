@@ -10,6 +10,7 @@ from shrinklab.solvers.arrays import Floats, Indices, Sparse, read_only, subtrac
 from shrinklab.solvers.data import Data
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.products import cross_products, padded
 from shrinklab.solvers.scaling import (
     Sample,
     is_constant,
@@ -33,10 +34,11 @@ class Gram:
     yy: float
 
     @staticmethod
-    def of(X: Floats, y: Floats) -> "Gram":
-        xx = X.T @ X
+    def of(X: Floats, p: int, y: Floats) -> "Gram":
+        """Of a `padded` X with p columns. `xx` is padded too, as the active-set solver allows."""
+        xx = cross_products(X)
         xx *= 1 / len(y)
-        return Gram(xx, y @ X / len(y), float(y @ y) / len(y))
+        return Gram(xx[:p], y @ X[:, :p] / len(y), float(y @ y) / len(y))
 
     @property
     def x_norms(self) -> Floats:
@@ -57,7 +59,8 @@ class Moments:
     """Weighted cross-products of Z = [X − shift, y − shift, 1], with 0 in missing cells.
 
     With M the indicator of missing cells, `missing` holds MᵀZ and MᵀM. They give the products
-    for any fill value, so each fold imputes its own means without another pass.
+    for any fill value, so each fold imputes its own means without another pass. `products` may
+    have columns of zeros added, as a `padded` matrix does.
     """
 
     shift: Floats
@@ -73,7 +76,7 @@ class Moments:
 
     @property
     def weight(self) -> float:
-        return float(self.products[-1, -1])
+        return float(self.products[-1, len(self.shift)])
 
     @property
     def squares(self) -> Floats:
@@ -81,7 +84,7 @@ class Moments:
 
     def offset_and_variance(self) -> tuple[Floats, Floats]:
         """Each column's mean less its shift, and its variance."""
-        sums = self.products[-1, :-1]
+        sums = self.products[-1, : len(self.shift)]
         absent = 0.0 if self.missing is None else self.missing[0, :-1, -1]
         present = self.weight - absent
         offset = sums / np.where(present > 1e-12 * self.weight, present, np.inf)
@@ -93,7 +96,7 @@ class Moments:
         if self.missing is not None:
             fill = np.append(offset, 0.0)
             cross = fill[:, None] * (self.missing[0] + 0.5 * self.missing[1] * fill)
-            products = products + cross + cross.T
+            products = products[:, : len(fill)] + cross + cross.T
         centre = offset if sample.data.intercept else -self.shift
         p = len(centre) - 1
         xx, last = np.empty((p, p)), np.empty(p + 1)
@@ -121,7 +124,7 @@ def _centre_and_scale(
 def _add_missing(X: Floats, rows: Indices, block: Floats, missing: Floats, absent: Indices) -> None:
     """Add a block's share of MᵀZ and MᵀM, at a cost that follows the count of missing cells."""
     for i in range(len(rows)):
-        row, root, count = X[rows[i]], block[i, -1], 0
+        row, root, count = X[rows[i]], block[i, X.shape[1] + 1], 0
         for j in range(len(row)):
             absent[count] = j
             count += row[j] != row[j]
@@ -158,8 +161,8 @@ def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moment
     if not isinstance(data.X, np.ndarray):
         return _sparse_moments(data, data.X, rows, shift)
     p = data.X.shape[1]
-    step = max(1024, min(5 * p, 2**33 // p**2))  # rows that stay in cache, or keep BLAS busy
-    buffer, ones = np.empty((min(step, len(rows)), p + 2)), np.ones(p)
+    step = 384 if p < 200 else 768
+    buffer, ones = padded(min(step, len(rows)), p + 2), np.ones(p)
     products = missing = None
     for start in range(0, len(rows), step):
         meter.check()
@@ -168,13 +171,12 @@ def moments_of(data: Data, rows: Indices, shift: Floats, meter: Meter) -> Moment
         missing_cells = scale_rows(data.X, chunk, roots, shift[:p], shift[:p], ones, block)
         block[:, p] = roots * (data.y[chunk] - shift[p])
         block[:, p + 1] = roots
-        with np.errstate(all="ignore"):
-            product = block.T @ block
-            products = product if products is None else np.add(products, product, out=products)
+        products = cross_products(block, products, keep=start > 0)
         if missing_cells:
             missing = np.zeros((2, p + 2, p + 2)) if missing is None else missing
             _add_missing(data.X, chunk, block, missing, np.empty(p, np.intp))
     assert products is not None
+    products = products[: p + 2]
     require_finite(data, products.diagonal())
     return Moments(shift, products, missing)
 

@@ -10,14 +10,16 @@ import math
 import numpy as np
 
 from shrinklab.solvers.arrays import Floats, Indices, dot, subtract_multiple
-from shrinklab.solvers.columns import Columns
 from shrinklab.solvers.jit import lean_kernel
 from shrinklab.solvers.jobs import Meter, is_stopped
 from shrinklab.solvers.optimality import ROUNDING, certify
+from shrinklab.solvers.products import cross_products, holding, padded
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.moments import Gram
 from shrinklab.solvers.results import Solution
 from shrinklab.solvers.scaling import Sample
+
+_COLUMNS_AT_ONCE = 250
 
 
 @lean_kernel
@@ -98,6 +100,18 @@ def ridge_from_rows(X: Floats, y: Floats, l2s: Floats, meter: Meter) -> Floats:
     return _solve_shifted(X @ X.T / len(y), y / len(y), l2s, meter) @ X
 
 
+def _row_products(sample: Sample, rows: Indices, roots: Floats) -> Floats:
+    """XXᵀ, padded, from a few columns at a time."""
+    p = len(sample.x_norms)
+    room, total = padded(_COLUMNS_AT_ONCE, len(rows)), None
+    for start in range(0, p, len(room)):
+        features = np.arange(start, min(start + len(room), p))
+        room[: len(features), : len(rows)] = sample.transform(rows, roots, features).T
+        total = cross_products(room[: len(features)], total, keep=start > 0)
+    assert total is not None
+    return total
+
+
 def wide_ridge_errors(
     sample: Sample, validation: Indices, l2s: Floats, meter: Meter
 ) -> tuple[Floats, Floats] | None:
@@ -108,9 +122,7 @@ def wide_ridge_errors(
     data, n, y = sample.data, len(sample.rows), sample.target
     rows, weights = np.concatenate((sample.rows, validation)), data.weights[validation]
     roots = np.concatenate((sample.root_weights, np.sqrt(weights / weights.sum())))
-    scaled = Columns.empty(len(rows), len(data.factors))
-    sample.transform(rows, roots, out=scaled.padded)
-    products = scaled.dots(scaled)[:n] / n
+    products = _row_products(sample, rows, roots)[:n, : len(rows)] / n
     own = np.ascontiguousarray(products[:, :n])
     with np.errstate(all="ignore"):
         duals = _solve_shifted(own, y, l2s, meter)
@@ -126,7 +138,7 @@ def ridge_from_row_space(X: Floats, y: Floats, l2s: Floats, meter: Meter) -> Flo
     """As `ridge_from_rows`: slower, but accurate where XXᵀ loses the small columns or λ₂."""
     order = np.argsort(-np.linalg.norm(X, axis=0))  # QR is accurate with the largest rows first
     basis, triangle = np.linalg.qr(X.T[order])
-    gram = Gram.of(triangle.T, y)
+    gram = Gram.of(holding(triangle.T), len(triangle), y)
     reduced = solve_active_set(gram, np.ones(len(triangle)), np.zeros(len(l2s)), l2s, meter)
     coefs: Floats = reduced.coefs @ basis[np.argsort(order)].T
     return coefs

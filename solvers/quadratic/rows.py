@@ -6,6 +6,7 @@ import numpy as np
 
 from shrinklab.solvers.arrays import Floats, Indices
 from shrinklab.solvers.optimality import certify
+from shrinklab.solvers.products import product
 from shrinklab.solvers.quadratic.least_squares import thin_svd
 from shrinklab.solvers.results import Solution
 from shrinklab.solvers.scaling import Sample
@@ -58,8 +59,8 @@ def solve_on_rows(
     y, factors = sample.target, sample.data.factors[features]
     with np.errstate(all="ignore"):
         coefs = without_factors(X, y, factors, solver)
-        residuals = y - coefs @ X.T
-        correlations = residuals / len(y) @ X
+        residuals = y[:, None] - product(X, coefs.T)
+        correlations = product(X.T, residuals / len(y)).T
     norms = sample.x_norms[features]
     converged = certify(correlations, coefs, l1s, l2s, factors, norms, sample.y_norm)
-    return Solution(features, coefs, converged, np.mean(residuals**2, axis=1))
+    return Solution(features, coefs, converged, np.mean(residuals**2, axis=0))

@@ -10,6 +10,7 @@ from shrinklab.solvers.conversions import split_penalty
 from shrinklab.solvers.data import Data
 from shrinklab.solvers.grid import NullModel, with_gaps_bridged
 from shrinklab.solvers.jobs import Meter
+from shrinklab.solvers.newton.path import sparse_least_squares
 from shrinklab.solvers.quadratic.active_set import solve_active_set
 from shrinklab.solvers.quadratic.least_squares import solve_least_squares
 from shrinklab.solvers.quadratic.moments import Gram, moments_of, rough_centre, training_gram
@@ -23,20 +24,22 @@ from shrinklab.solvers.quadratic.rows import Unpenalised, solve_on_rows
 from shrinklab.solvers.quadratic.screen import Screen
 from shrinklab.solvers.quadratic.working_set import least_squares_stretch, solve_working_set
 from shrinklab.solvers.results import Solution, join
-from shrinklab.solvers.scaling import Sample, sample_of
-from shrinklab.solvers.sparse.path import SparseProblem
+from shrinklab.solvers.scaling import Sample
 
 
 def wants_gram(data: Data, l1_ratio: float, points: int) -> bool:
-    """Whether all of XᵀX is worth its cost, or only the columns that come near the fit."""
-    n, p = len(data.rows), len(data.factors)
-    if not data.family.is_quadratic:
-        return False
-    if data.is_sparse:  # a factorisation against sweeps over the stored cells
-        return p <= 1500 and p**3 <= 1e3 * points * data.X.size
+    stored = data.X.size if data.is_sparse else None
+    size = len(data.rows), len(data.factors)
+    return data.family.is_quadratic and gram_pays(*size, stored, l1_ratio, points)
+
+
+def gram_pays(n: int, p: int, stored: int | None, l1_ratio: float, points: int) -> bool:
+    """Whether all of XᵀX is worth its cost. `stored` counts the cells of a sparse X."""
+    if stored is not None:  # a factorisation against passes over the stored cells
+        return p <= 1500 and p**3 <= 400 * points * stored
     if l1_ratio == 0:
         return p <= max(n, 128)
-    return p <= 200 if points == 1 else p <= max(512, min(3 * n, 2000), 1.5 * n)
+    return p <= 200 if points == 1 else p <= max(800, min(4 * n, 2000), 1.5 * n)
 
 
 class QuadraticTraining:
@@ -99,8 +102,8 @@ class QuadraticTraining:
     def _penalised(self, lams: Floats, l1_ratio: float, meter: Meter) -> Solution:
         sample, factors = self.sample, self.sample.data.factors
         l1, l2 = split_penalty(1.0, l1_ratio, sample.scaling.y_scale)
-        by_descent = sample.data.is_sparse and self.gram is None
-        if l1_ratio == 0 and not by_descent:
+        by_iteration = sample.data.is_sparse and self.gram is None
+        if l1_ratio == 0 and not by_iteration:
             meter.expect(len(lams))
             return self._ridge(l2 * lams, meter)
         ratios = self.null_correlations() / np.where(factors, factors, np.inf)
@@ -109,24 +112,14 @@ class QuadraticTraining:
         meter.expect(len(lams))
         if self.gram is not None:
             solution = solve_active_set(self.gram, factors, l1s, l2s, meter)
-        elif by_descent:
-            solution = self._sparse(l1s, l2s, meter)
+        elif by_iteration:
+            solution = sparse_least_squares(sample, l1s, l2s, meter)
         else:
             solver = partial(least_squares_stretch, sample, meter)
             solution = solve_working_set(
                 sample, self.screen, solver, ratios, l1s, l2s, asked, meter
             )
         return solution if len(asked) == len(lams) else solution.take(asked)
-
-    def _sparse(self, l1s: Floats, l2s: Floats, meter: Meter) -> Solution:
-        """In units of y's spread, which is where the two certificates agree."""
-        sample, unit = self.sample, self.sample.y_norm
-        data, rows, p = sample.data, sample.rows, len(sample.x_norms)
-        loss = data.family.loss((data.y[rows] - sample.scaling.y_mean) / unit, data.weights[rows])
-        problem = SparseProblem(sample, loss, 0.0, 1.0)
-        coefs, errors, converged = problem.path(np.zeros(p + 1), l1s / unit, l2s, meter)
-        used = np.flatnonzero(coefs[:, 1:].any(axis=0))
-        return Solution(used, unit * coefs[:, used + 1], converged, unit**2 * errors)
 
     def _ridge(self, l2s: Floats, meter: Meter) -> Solution:
         sample = self.sample
@@ -147,11 +140,7 @@ class QuadraticTraining:
         )
 
 
-def quadratic_training(
-    data: Data, rows: Indices, with_gram: bool, meter: Meter
-) -> QuadraticTraining:
-    if not with_gram:
-        return QuadraticTraining(sample_of(data, rows), None)
+def training_with_gram(data: Data, rows: Indices, meter: Meter) -> QuadraticTraining:
     moments = moments_of(data, rows, rough_centre(data), meter)
     sample, gram, _ = training_gram(data, rows, moments, moments, meter)
     return QuadraticTraining(sample, gram)

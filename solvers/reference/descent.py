@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from shrinklab.solvers.arrays import Floats, Indices, dot, subtract_multiple
 from shrinklab.solvers.inputs import InputError, as_matrix, as_penalty, as_vector
-from shrinklab.solvers.jit import lean_kernel
+from shrinklab.solvers.jit import inner_kernel, lean_kernel
 from shrinklab.solvers.optimality import coordinate_update, objective, worst_violation
 
 Order = Literal["cyclic", "reversed", "random", "greedy"]
@@ -50,7 +50,7 @@ def _replay(coef: Floats, coordinates: Indices, values: Floats) -> None:
         coef[coordinates[update]] = values[update]
 
 
-@lean_kernel
+@inner_kernel
 def _update(
     column: Floats, mean_square: float, old: float, l1: float, l2: float, residual: Floats
 ) -> tuple[float, float]:
@@ -65,7 +65,7 @@ def _update(
     return z, new
 
 
-@lean_kernel
+@inner_kernel
 def _gain(z: float, mean_square: float, old: float, l1: float, l2: float) -> float:
     """How far an update lowers the objective, without subtracting two nearly equal objectives."""
     new = coordinate_update(z, mean_square, l1, l2)

@@ -21,7 +21,13 @@ def fit_pairs(X: Floats, y: Floats, l1s: ArrayLike, l2s: ArrayLike) -> tuple[Flo
     coefs, converged = np.zeros((len(l1), X.shape[1])), np.zeros(len(l1), bool)
     if (penalised := l1 + l2 > 0).any():
         factors = np.ones(X.shape[1])
-        found = solve_active_set(Gram.of(X, y), factors, l1[penalised], l2[penalised], Meter())
+        found = solve_active_set(
+            Gram(X.T @ X / len(y), y @ X / len(y), float(y @ y) / len(y)),
+            factors,
+            l1[penalised],
+            l2[penalised],
+            Meter(),
+        )
         coefs[penalised], converged[penalised] = found.coefs, found.converged
     for i in np.flatnonzero(~converged):
         alone = fit(X, y, *join_penalty(l1[i], l2[i], 1.0), standardize=False, intercept=False)

@@ -18,7 +18,7 @@ each_penalty = pytest.mark.parametrize("l1_ratio", [1, 0.5, 0])
 LAMS = [1.0, 0.1, 0.03]
 
 
-@pytest.fixture(params=[(100, 5), (40, 600)], ids=["tall", "wide"])
+@pytest.fixture(params=[(100, 5), (40, 850)], ids=["tall", "wide"])
 def base(request, regression):
     return regression(*request.param)
 
@@ -248,7 +248,7 @@ def test_integer_weights_are_repeated_rows(base, l1_ratio):
     assert_allclose(weighted.path.coefs, repeated.path.coefs, atol=1e-6)
 
 
-@pytest.mark.parametrize("p", [5, 600], ids=["cross-products", "rows"])
+@pytest.mark.parametrize("p", [5, 850], ids=["cross-products", "rows"])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_missing_cell_takes_the_number_that_predictions_use(regression, assert_optimal, p, seed):
     """In a nearly constant column, the mean's last bit is a visible share of the spread."""

@@ -32,7 +32,7 @@ DESIGNS = {
 def problems(draw, designs=tuple(DESIGNS), ratios=(1, 0.9, 0.5, 0.02, 0)):
     """X, y, l1_ratio and options; the shapes reach every algorithm."""
     random = np.random.default_rng(draw(st.integers(0, 2**16)))
-    n, p = draw(st.sampled_from([(60, 6), (30, 29), (30, 30), (24, 160), (24, 560)]))
+    n, p = draw(st.sampled_from([(60, 6), (30, 29), (30, 30), (24, 160), (24, 830)]))
     X = DESIGNS[draw(st.sampled_from(designs))](random.standard_normal((n, p)), random)
     y = X[:, :4] @ random.standard_normal(4) + 0.3 * random.standard_normal(n)
     options = {"standardize": draw(st.booleans()), "intercept": draw(st.booleans())}

@@ -64,10 +64,12 @@ def test_warm_up_compiles_every_kernel_that_python_calls():
         solvers.reference.descent._replay,
         solvers.quadratic.moments._add_missing,
         solvers.optimality.violation,
+        solvers.products._write_product,
         solvers.quadratic.ridge._tridiagonalise,
-        solvers.quadratic.screen._scan,
-        solvers.quadratic.dual_newton._line_search,
-        solvers.newton.path._advance,
+        solvers.quadratic.screen._largest,
+        solvers.quadratic.dual_newton._follow_path,
+        solvers.newton.batch.iterate,
+        solvers.sparse.conjugate_gradients.solve,
         solvers.families.cox._apply_updates,
         solvers.families.ranking._concordant_weight,
         solvers.soft_threshold,
@@ -86,4 +88,4 @@ def test_squared_error_compiles_no_kernel_of_another_family():
     )
     used = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert "active_set" in used
-    assert not [part for part in ("newton", "families", "columns") if part in used]
+    assert not [part for part in ("newton", "families", "sparse") if part in used]

@@ -58,7 +58,7 @@ for (i in seq_len(nrow(cases))) {
 """
 
 
-@pytest.mark.parametrize("shape", [(70, 8), (40, 530)], ids=["tall", "wide"])
+@pytest.mark.parametrize("shape", [(70, 8), (40, 830)], ids=["tall", "wide"])
 def test_weights_and_penalty_factors_mean_what_they_mean_in_glmnet(regression, run_r, shape):
     X, y = regression(*shape)
     random = np.random.default_rng(1)

@@ -41,7 +41,7 @@ def categories(family, rows, levels, random):
 
 @st.composite
 def problems(draw, family):
-    """The shapes reach the Gram matrix and descent."""
+    """The shapes reach the Gram matrix and conjugate gradients."""
     random = np.random.default_rng(draw(st.integers(0, 2**16)))
     rows, levels = draw(st.sampled_from([(1500, 40), (200, 350)]))
     X, y = categories(family, rows, levels, random)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import RidgeCV
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from shrinklab.solvers import assign_folds, cross_validate, fit_path
+from shrinklab.solvers import assign_folds, cross_validate, fit_path, validation
 from shrinklab.solvers.jobs import Job, single_threaded_blas
 from shrinklab.solvers.quadratic.training import QuadraticTraining
 
@@ -43,7 +43,7 @@ def test_ids_may_be_text_or_pairs(regression):
     assert_allclose(repeated.fold_errors, np.vstack((expected, expected)))
 
 
-@pytest.mark.parametrize("p", [5, 600])
+@pytest.mark.parametrize("p", [5, 850])
 def test_time_ordered_folds_see_only_their_training_rows(regression, p):
     X, y = regression(p=p)
     X[::9, 0] = np.nan
@@ -65,7 +65,7 @@ def test_a_given_grid_is_sorted_and_never_extended(regression):
     assert result.lams.tolist() == [1, 0.1, 0.1, 0.01] and result.edge == "smallest"
 
 
-@pytest.mark.parametrize("shape", [(300, 80), (40, 600)])
+@pytest.mark.parametrize("shape", [(300, 80), (40, 850)])
 def test_threads_change_nothing_and_leave_blas_as_it_was(regression, shape):
     X, y = regression(*shape)
     expected, before = cross_validate(X, y, folds=4, threads=1), blas_threads()
@@ -92,7 +92,7 @@ def test_blas_is_restored_when_the_first_job_is_not_the_last_to_end():
 
 
 @pytest.mark.parametrize("call", [fit_path, cross_validate])
-@pytest.mark.parametrize("p", [5, 600])
+@pytest.mark.parametrize("p", [5, 850])
 def test_progress_rises_to_one_on_the_calling_thread(regression, call, p):
     seen = []
     call(*regression(p=p), progress=lambda done: seen.append((done, threading.get_ident())))
@@ -144,3 +144,49 @@ def test_wide_ridge_folds_form_no_coefficients_unless_rounding_demands_it(regres
     assert cross_validate(X, y, 0, folds=3).converged.all() and len(solved) == 1
     smooth = X[:, :3] @ X[:3]
     assert cross_validate(smooth, y, 0, lams=[1e-6], folds=3).converged.all() and len(solved) == 5
+
+
+@pytest.mark.parametrize("shape", [(30, 4), (25, 25), (20, 300)])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_leave_one_out_ridge_by_formula_is_that_by_refitting(
+    regression, shape, intercept, monkeypatch
+):
+    (X, y), (n, p), lams = regression(*shape), shape, np.geomspace(100, 0.01, 5)
+    X, factors = X * np.linspace(0.5, 3, p) + 1, np.linspace(0.5, 1.5, p)
+    ids, weights = np.random.default_rng(0).permutation(n), 2.0 * (np.arange(n) != 3)
+    monkeypatch.delattr(validation._Folds, "score")  # no fold is fitted
+    options = {"standardize": False, "intercept": intercept, "penalty_factors": factors}
+    found = cross_validate(X, y, 0, lams=lams, folds=ids, weights=weights, **options)
+    A, trained, held_out = np.c_[X, np.full(n, float(intercept))], [], []
+    for row in (row for row in np.argsort(ids) if weights[row]):
+        rest = (np.arange(n) != row) & (weights > 0)
+        ridge, gram = np.diag(np.append(factors, 0)), A[rest].T @ A[rest] / rest.sum()
+        gram[-1, -1] = 1
+        coefs = [
+            np.linalg.solve(gram + lam * ridge, y[rest] @ A[rest] / rest.sum()) for lam in lams
+        ]
+        squares = (y - np.array(coefs) @ A.T) ** 2
+        trained.append(squares[:, rest].mean(axis=1))
+        held_out.append(squares[:, row])
+    assert found.converged.all()
+    assert_allclose(found.fold_errors, held_out, rtol=1e-6)
+    assert_allclose(found.train_error, np.mean(trained, axis=0), rtol=1e-6)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+@pytest.mark.parametrize("gaps", [False, True])
+def test_folds_that_share_their_sums_and_screen_are_fits_of_their_own(regression, family, gaps):
+    X, y = regression(40, 900)
+    y = y if family == "gaussian" else 1.0 * (y > 0)
+    X[:, 1] += 1e6
+    X[0, 0], X[:, 5], X[:, 6] = 1e7, 3.0, np.arange(40) == 1  # each undoes a subtraction
+    if gaps:
+        X[::3, 2] = X[np.arange(40) % 4 > 0, 7] = np.nan
+    ids, weights = np.arange(40) % 4, np.linspace(0.2, 3, 40)
+    found = cross_validate(X, y, 0.9, family=family, folds=ids, weights=weights)
+    assert found.converged.all()
+    for fold, errors in enumerate(found.fold_errors):
+        kept, options = ids != fold, {"lams": found.lams, "family": family}
+        etas = fit_path(X[kept], y[kept], 0.9, weights=weights[kept], **options).linear_predictor(X)
+        scores = [found.metric.score(y[~kept], eta[~kept], weights[~kept]) for eta in etas.T]
+        assert_allclose(errors, scores, rtol=1e-4)

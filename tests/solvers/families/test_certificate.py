@@ -6,7 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from shrinklab.solvers import FAMILIES, cross_validate, fit, fit_path, lambda_grid, working_problem
+from shrinklab.solvers import (
+    FAMILIES,
+    cross_validate,
+    fit,
+    fit_path,
+    lambda_grid,
+    working_problem,
+)
+from shrinklab.solvers.lanes import LANES
+from shrinklab.solvers.newton import batches
 from tests.solvers.likelihoods import LIKELIHOODS, assert_optimal, example, minus_gradient, outcome
 from tests.solvers.test_certificate import DESIGNS
 
@@ -101,11 +110,12 @@ def test_single_precision_leaves_one_copy_of_a_duplicate_at_zero(family):
 
 @pytest.mark.parametrize(("shape", "gradients"), [((2_000, 50), 7), ((100, 2_000), 16)])
 def test_a_path_takes_a_few_gradients_a_point(family, shape, gradients, monkeypatch):
-    loss, counts = FAMILIES[family].loss, []
-    residuals = loss.residuals
-    monkeypatch.setattr(loss, "residuals", lambda *a: counts.append(len(a[1])) or residuals(*a))
+    loss, counts = FAMILIES[family].loss, [100]  # each point's last, and then one a step
+    iterate, residuals = batches.iterate, loss.residuals
+    monkeypatch.setattr(batches, "iterate", lambda *given: counts.append(iterate(*given)))
+    monkeypatch.setattr(loss, "residuals", lambda *given: counts.append(1) or residuals(*given))
     assert fit_path(*example(family, *shape), family=family).converged.all()
-    assert 100 < sum(counts) < 100 * gradients
+    assert 200 < sum(counts) < 100 * gradients
 
 
 def test_the_grid_starts_where_the_first_feature_enters(family):
@@ -120,13 +130,18 @@ def test_the_hessian_is_the_gradients_derivative(family, spread):
     X, y = example(family, 40, 3, ties=True)
     weights, eta = np.resize([1.0, 2.0, 0.5], 40), spread * X[:, 0]
     loss, rows, ordered = FAMILIES[family].loss_on(y, eta, weights)
-    root = loss.hessian_root(X[rows].T, ordered, np.empty((3, 40)))
+    root = loss.hessian_root(X[rows], ordered, np.empty((40, 3)))
 
     def gradient(step):
         return -minus_gradient(family, y, eta + step, weights / weights.sum()) @ X
 
     expected = [(gradient(1e-5 * x) - gradient(-1e-5 * x)) / 2e-5 for x in X.T]
-    assert_allclose(root @ root.T, expected, rtol=1e-5, atol=1e-9)
+    assert_allclose(root.T @ root, expected, rtol=1e-5, atol=1e-9)
+    hessians, vectors = loss.hessians(np.tile(ordered[:, None], LANES)), np.zeros((40, LANES))
+    vectors[:, :3] = X[rows]
+    products = hessians.diagonal * vectors
+    hessians.couple(vectors)
+    assert_allclose(X[rows].T @ (products - vectors)[:, :3], expected, rtol=1e-5, atol=1e-9)
 
 
 def test_the_working_problem_has_the_fit_as_its_minimum(family):
