@@ -83,7 +83,7 @@ def timed_click(visitor: Visitor, target: Any) -> float | None:
     """Milliseconds until the picture changed, if it did."""
     visitor.page.evaluate(STOPWATCH)
     target.click()
-    visitor.page.wait_for_timeout(400)  # Asking the page anything now would slow it down.
+    visitor.page.wait_for_timeout(500)  # Asking the page anything now would slow it down.
     elapsed: float | None = visitor.settle().page.evaluate("window.elapsed")
     return elapsed
 

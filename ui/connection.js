@@ -46,6 +46,7 @@ export class Connection {
     this.time = Math.max(Date.now(), this.time + 1);
     if (gesture.action === "scrub" && this.unheard.at(-1)?.action === "scrub") this.unheard.pop();
     this.unheard.push({ ...gesture, time: this.time });
+    express.acted = -Infinity; // The player has drawn this already.
     this.component.setStateValue("gestures", [...this.unheard]);
     if (gesture.action === "scrub") return;
     this.touched = true;
@@ -92,6 +93,7 @@ export class Connection {
   update(component) {
     const [{ player }, { data }, old] = [this, component, this.data];
     Object.assign(this, { component, data });
+    express.connections.add(this);
     this.unheard = this.unheard.filter(({ time }) => time > data.heard);
     if (!this.unheard.length) for (const done of this.waiting.splice(0)) done();
     // The hand has gone on since Python drew this, and another scene will follow.
@@ -110,6 +112,7 @@ export class Connection {
 
   dispose() {
     this.closed.abort();
+    express.connections.delete(this);
     this.wanted = false;
     this.player.dispose();
   }

@@ -50,6 +50,7 @@ def player(
                 callbacks[gesture.name](gesture.point)
 
     data = {
+        "name": name,
         "scene": scene.json,
         "id": scene.id,
         "frame": frame,

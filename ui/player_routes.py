@@ -11,7 +11,8 @@ from starlette.routing import Route
 from shrinklab.figures.assets import PLAYER_CSS, PLAYER_JS, PLOTLY_JS
 from shrinklab.ui import live
 
-_SCRIPT = PLAYER_JS + Path(__file__).with_name("connection.js").read_text("utf-8")
+_PARTS = "express.js", "connection.js"
+_SCRIPT = PLAYER_JS + "".join(Path(__file__).with_name(name).read_text("utf-8") for name in _PARTS)
 _EDITION = blake2b((_SCRIPT + PLAYER_CSS).encode(), digest_size=6).hexdigest()
 # Each address names its file's edition, so a browser may keep the file for good.
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable"}

@@ -9,11 +9,12 @@ from streamlit.runtime import Runtime
 
 from shrinklab.analysis import memory
 from shrinklab.ui import player_routes, visits
+from shrinklab.ui.express import Express
 from shrinklab.ui.privacy import expire_downloads, keep_to_this_process
 from shrinklab.ui.receiving import UploadGate
 
 ROUTES = player_routes.ROUTES
-MIDDLEWARE = [Middleware(visits.ClosedTabs), Middleware(UploadGate)]
+MIDDLEWARE = [Middleware(visits.ClosedTabs), Middleware(UploadGate), Middleware(Express)]
 
 
 @asynccontextmanager

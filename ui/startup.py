@@ -11,6 +11,7 @@ import streamlit as st
 
 from shrinklab.ui.player_routes import FILES
 
+PLAYER = "shrinklab_player"
 _FOLDER = Path(__file__).parent
 _PLAYER_JS = (_FOLDER / "player.js").read_text("utf-8")
 
@@ -29,7 +30,7 @@ def dress_page() -> None:
 
 
 def player_component() -> Callable[..., Any]:
-    return st.components.v2.component("shrinklab_player", js=_PLAYER_JS, isolate_styles=False)
+    return st.components.v2.component(PLAYER, js=_PLAYER_JS, isolate_styles=False)
 
 
 def fetch_player(page: str) -> None:
