@@ -61,7 +61,16 @@ def _contenders(study: Study, mix: float) -> list[Contender]:
             )
             # A fold in which the features separate the outcome has no finite fit to score.
             contenders += [free] * (free.converged or study.quadratic)
-    return [*contenders, _best(capitalised(study.terms.baseline), None, study.null_cv)]
+    return [*contenders, _baseline(study)]
+
+
+def known_contenders(study: Study) -> list[Contender]:
+    """The two that take no further fits."""
+    return [_best(study.penalty.label, study.penalty, study.cv), _baseline(study)]
+
+
+def _baseline(study: Study) -> Contender:
+    return _best(capitalised(study.terms.baseline), None, study.null_cv)
 
 
 def _best(name: str, penalty: Penalty | None, cv: CrossValidation) -> Contender:

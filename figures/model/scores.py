@@ -7,6 +7,7 @@ from shrinklab.analysis.spec import LamChoice
 from shrinklab.analysis.study import Study
 from shrinklab.analysis.validation.scores import (
     Contender,
+    known_contenders,
 )
 from shrinklab.datasets.wording import counted, number
 from shrinklab.figures.axes import Axis, span
@@ -40,6 +41,14 @@ def scores_scene(
         panels.append(against_actual(study, {"": score}, f"{study.penalty.label}, on unseen rows"))
     readout = honest(study, choice, score) + Markup("<br>") + readout
     return Scene("Scores", panels, readout, note=thinning(score) * row_level)
+
+
+def first_scores_scene(study: Study) -> Scene:
+    """What is known while the rest is being computed."""
+    contenders = known_contenders(study)
+    readout = caveat(all(one.converged for one in contenders))
+    readout += "Still to come: the other penalties, and the honest score."
+    return Scene("Scores", [_ranking(contenders, study.criterion)], readout)
 
 
 def _ranking(contenders: list[Contender], criterion: Criterion) -> Panel:

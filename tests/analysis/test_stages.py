@@ -24,6 +24,8 @@ def test_each_picture_shows_three_times_as_much_as_the_last():
     [
         ("stability?halves=50&lam=3", "From the first 10 of 50 half-samples."),
         ("cross-validation?view=mix", "More mixes are on their way."),
+        ("model?show=scores", "Still to come"),
+        ("model?show=scores&data=breast-cancer", "Still to come"),
     ],
 )
 def test_a_page_says_that_it_is_not_finished_and_ends_with_the_whole(link, first, monkeypatch):

@@ -1,14 +1,17 @@
 """The settings of /model, and the picture that they give."""
 
+from shrinklab.analysis import costs
 from shrinklab.analysis.cache import cached
 from shrinklab.analysis.cases import Case, Edits, case_in, edited, usual_case
 from shrinklab.analysis.keys import Choice, Flag, Name, Number, Position
 from shrinklab.analysis.model import Model
 from shrinklab.analysis.result import Result
+from shrinklab.analysis.stages import parts_to_show
 from shrinklab.analysis.study import Analysis
 from shrinklab.figures.model.case import case_picture
 from shrinklab.figures.model.fit import fit_scene
 from shrinklab.figures.model.performance import comparison, performance
+from shrinklab.figures.model.scores import first_scores_scene
 from shrinklab.figures.view import PageView, Picture
 from shrinklab.pages.fit.model.candidates import Pins, contest, pins_for
 from shrinklab.pages.fit.model.candidates_scene import candidates_scene
@@ -47,6 +50,8 @@ class View(PageView):
 def picture(view: View, analysis: Analysis) -> Picture:
     result, study = Result(analysis), analysis.study
     match view.show:
+        case "scores" if scores_are_to_come(analysis):
+            return Picture(first_scores_scene(study))
         case "scores":
             own = performance(result, result.honest, view.threshold, View.threshold)
             return own or comparison(result, result.honest)
@@ -62,6 +67,13 @@ def picture(view: View, analysis: Analysis) -> Picture:
                 candidates_scene(study, contest(analysis, pins_for(analysis.spec, view.pins)))
             )
     return Picture(cached(fit_scene, study, analysis.lam))
+
+
+def scores_are_to_come(analysis: Analysis) -> bool:
+    """Whether they take so long that a first picture stands in for them."""
+    study, mix = analysis.study, analysis.spec.mix
+    cost = costs.report if study.design.held_out is None else costs.comparison
+    return parts_to_show((study.fingerprint, mix), 2, cost(study.size, mix).seconds) < 2
 
 
 def predictor_columns(model: Model) -> list[str]:

@@ -6,61 +6,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from shrinklab.analysis.cache import cached as cached
-from shrinklab.analysis.cases import Case as Case
-from shrinklab.analysis.cases import Edits as Edits
-from shrinklab.analysis.cases import case_in as case_in
-from shrinklab.analysis.cases import edited as edited
-from shrinklab.analysis.cases import usual_case as usual_case
 from shrinklab.analysis.export import downloads
-from shrinklab.analysis.keys import Choice as Choice
-from shrinklab.analysis.keys import Flag as Flag
-from shrinklab.analysis.keys import JsonKey as JsonKey
-from shrinklab.analysis.keys import Name as Name
-from shrinklab.analysis.keys import Number as Number
-from shrinklab.analysis.keys import Position as Position
-from shrinklab.analysis.model import COLUMNS as COLUMNS
-from shrinklab.analysis.model import Model as Model
-from shrinklab.analysis.model import cell_text as cell_text
-from shrinklab.analysis.model import linear_predictor as linear_predictor
 from shrinklab.analysis.predictor import Predictor
 from shrinklab.analysis.result import Result
-from shrinklab.analysis.source import UPLOAD as UPLOAD
-from shrinklab.analysis.source import Source as Source
 from shrinklab.analysis.spec import Spec
-from shrinklab.analysis.study import Analysis as Analysis
-from shrinklab.analysis.study import Study as Study
-from shrinklab.analysis.terms import capitalised as capitalised
-from shrinklab.datasets import DataError as DataError
-from shrinklab.datasets import Floats as Floats
-from shrinklab.datasets import Indices as Indices
-from shrinklab.datasets import categorise as categorise
-from shrinklab.datasets.outcome import OutcomeKind as OutcomeKind
-from shrinklab.datasets.wording import counted as counted
-from shrinklab.datasets.wording import listed as listed
-from shrinklab.datasets.wording import named as named
-from shrinklab.datasets.wording import number as number
-from shrinklab.datasets.wording import quoted as quoted
 from shrinklab.datasets.wording import shorten
-from shrinklab.figures.axes import Axis as Axis
-from shrinklab.figures.axes import span as span
-from shrinklab.figures.frames import Frames as Frames
-from shrinklab.figures.frames import joined as joined
-from shrinklab.figures.lam import caveat as caveat
-from shrinklab.figures.lam import lam_scrubber as lam_scrubber
-from shrinklab.figures.model.case import case_picture as case_picture
 from shrinklab.figures.model.case import has_nomogram
-from shrinklab.figures.model.case import nomogram_scene as nomogram_scene
-from shrinklab.figures.model.case import sum_scene as sum_scene
-from shrinklab.figures.model.parts import round_axis as round_axis
 from shrinklab.figures.model.performance import comparison
-from shrinklab.figures.panel import Panel as Panel
-from shrinklab.figures.scene import Scene as Scene
-from shrinklab.figures.view import PageView as PageView
-from shrinklab.figures.view import Picture as Picture
-from shrinklab.figures.words import bold as bold
-from shrinklab.figures.words import listing as listing
-from shrinklab.figures.words import sentence as sentence
 from shrinklab.pages.fit.model.page.coefficients import coefficient_table
 from shrinklab.pages.fit.model.page.exports import exports
 from shrinklab.pages.fit.model.page.hold_out import hold_out_control
@@ -72,17 +24,13 @@ from shrinklab.pages.fit.model.view import (
     current_case,
     effect_column,
     picture,
+    scores_are_to_come,
 )
-from shrinklab.pages.fit.model.view import predictor_columns as predictor_columns
 from shrinklab.ui import layout, links, state, widgets
 from shrinklab.ui.case import show_case
 from shrinklab.ui.findings import show_diagnosis, show_leaks
 from shrinklab.ui.new_rows import new_rows
 from shrinklab.ui.player import player
-from shrinklab.ui.tables import download as download
-from shrinklab.ui.tables import name_width as name_width
-from shrinklab.ui.tables import show_notes as show_notes
-from shrinklab.ui.tables import table_size as table_size
 from shrinklab.ui.text import plain
 
 
@@ -122,7 +70,9 @@ def _coefficients(view: View, result: Result) -> None:
 
 def _scores(view: View, result: Result) -> None:
     player(picture(view, result.analysis))
-    if not (result.study.quadratic or isinstance(result.honest, str)):
+    if result.study.quadratic or scores_are_to_come(result.analysis):
+        return
+    if not isinstance(result.honest, str):
         player(comparison(result, result.honest), name="comparison")
 
 
