@@ -1,7 +1,8 @@
 """Whole jobs, from an uploaded file: `python -m benchmarks.jobs [FAMILY | SHAPE | JOB]…`.
 
 Each view is opened after the one before it, in one session, so only the first pays for the
-cross-validation. Times are the server's, without drawing, and with the kernels compiled.
+cross-validation, and "predict" needs "fit" before it. Times are the server's, without drawing, and
+with the kernels compiled.
 """
 
 import sys
@@ -37,8 +38,20 @@ VIEWS = {
     "model": "model?show=coefficients",
     "scores": "model?show=scores",
     "effect": "model?show=effect",
+    "row": "model?show=row",
+    "export": "model?show=export",
 }
-COMMANDS = ["fit", "report"]
+# Of the view "export", which includes making them.
+DOWNLOADS = [
+    "Save the model",
+    "Coefficients",
+    "Path",
+    "CV table",
+    "Rows used",
+    "Python script",
+    "R script",
+]
+COMMANDS = ["fit", "report", "predict"]
 FAMILIES = ["gaussian", "binomial", "poisson", "cox"]
 
 
@@ -74,11 +87,15 @@ def timings(family: str, content: bytes, jobs: list[str]) -> Iterator[float]:
                 app.open(f"{VIEWS[job]}&{link}")
                 if "a link alone does not start it" in app.text:
                     app.click("Start")
+                for label in DOWNLOADS if job == "export" else ():
+                    app.download(label)
             else:
                 options = [f"--{key}={value}" for key, value in outcome.items()]
-                files = [f"--report={folder}/report.html"] * (job == "report")
+                options += [f"--report={folder}/report.html"] * (job == "report")
+                model = f"{folder}/model.json"
+                fitting = ["fit", str(file), *options, f"--save={model}"]
                 with Path(folder, "printed.txt").open("w") as printed, redirect_stdout(printed):
-                    cli.main(["fit", str(file), *options, *files])
+                    cli.main(["predict", model, str(file)] if job == "predict" else fitting)
             yield time.perf_counter() - start
 
 
@@ -92,10 +109,8 @@ def main() -> None:
         for small in (300, 10, 10), (100, 600, 0), (2000, 10, 500):
             list(timings(family, table(family, *small), ["path", "entries"]))
         for shape in chosen([*SHAPES]):
-            print(f"| {family} | {shape} |", end="")
-            for seconds in timings(family, table(family, *SHAPES[shape]), jobs):
-                print(f" {seconds:.1f} |", end="", flush=True)
-            print()
+            found = timings(family, table(family, *SHAPES[shape]), jobs)
+            print(f"| {family} | {shape} |", *(f"{seconds:.1f} |" for seconds in found), flush=True)
 
 
 if __name__ == "__main__":

@@ -47,12 +47,13 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.solvers", description=__doc__)
     parser.add_argument("--families", nargs="*", choices=list(FAMILIES), default=["gaussian"])
     for flag, choices in [
-        ("--shapes", list(shapes_of("gaussian"))),
+        ("--shapes", list({name: 0 for family in FAMILIES for name in shapes_of(family)})),
         ("--work", WORKS),
         ("--penalties", PENALTIES),
         ("--peers", [name for name in SOLVERS if name not in (OURS, FLOOR)]),
     ]:
         parser.add_argument(flag, nargs="*", choices=choices, default=choices)
+    parser.add_argument("--seed", type=int, default=0, help="of the shapes that are drawn")
     parser.add_argument("--rscript", default="Rscript", help="the Rscript that has glmnet")
     parser.add_argument(
         "--python",
@@ -111,7 +112,7 @@ def _grid(family: str, X: Floats, y: Floats, l1_ratio: float) -> Floats:
 def _races(
     family: str, name: str, folder: Path, arguments: argparse.Namespace, workers: list[Worker]
 ) -> Iterator[Race]:
-    shape = shapes_of(family)[name]
+    shape = shapes_of(family, arguments.seed)[name]
     X, y = shape.make()
     problem = standardized(X, FAMILIES[family].response(y))
     ratios = dict(zip(PENALTIES, (1.0, shape.l1_ratio, 0.0), strict=True))

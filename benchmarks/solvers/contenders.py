@@ -86,18 +86,16 @@ def _by_paths(solve: PathSolver, task: Task) -> Answer:
     return task.lams, solve(X, y, alphas, task.l1_ratio) * spread
 
 
-def _by_estimator(build: Callable[[Floats], Any], task: Task, alpha_per_lam: float = 1.0) -> Answer:
+def _by_estimator(build: Callable[[Floats], Any], task: Task) -> Answer:
     """Work done by a scikit-learn style estimator, which keeps one set of coefficients."""
     X, y, alphas, spread = _standardised(task)
-    model = build(alphas * alpha_per_lam).fit(X, y)
-    chosen = model.alpha_ * spread / alpha_per_lam if task.work == "cv" else task.lams[0]
+    model = build(alphas).fit(X, y)
+    chosen = model.alpha_ * spread if task.work == "cv" else task.lams[0]
     return np.array([chosen]), model.coef_[None] * spread
 
 
 def sklearn(task: Task) -> Answer:
     models, ratio = import_module("sklearn.linear_model"), task.l1_ratio
-    if ratio == 0 and task.work == "cv":  # by its leave-one-out formula, which is far quicker
-        return _by_estimator(lambda a: models.RidgeCV(alphas=a), task, len(task.y))
     if ratio == 0:  # one target for each alpha shares the work on X
         return _by_paths(
             lambda X, y, a, _: models.ridge_regression(X, np.tile(y, (len(a), 1)).T, a * len(y)),

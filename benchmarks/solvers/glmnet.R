@@ -17,7 +17,7 @@ solve <- function(work, x, y, lams, ratio, family) {
   settings <- list(quote(x), quote(y), alpha = ratio, lambda = lams, family = family)
   if (family == "gaussian") settings$type.gaussian <- mode
   if (family == "binomial") settings$type.logistic <- mode
-  # No times are tied, so the simpler rule gives the same fit.
+  # Few times are tied, if any, so it gets the simpler and quicker rule.
   if (family == "cox" && packageVersion("glmnet") >= "5.0") settings$cox.ties <- "breslow"
   if (work != "cv") return(do.call(glmnet, settings))
   settings$foldid <- (seq_len(nrow(x)) - 1) %% 10 + 1

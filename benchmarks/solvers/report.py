@@ -24,8 +24,7 @@ MB of library code.
 
 Peers run at their default tolerance, with missing cells already filled in. glmnet is the better of
 its two modes. adelie, celer, skglm and the SVD are cross-validated by a plain loop over the folds.
-scikit-learn's ridge cross-validation is `RidgeCV`, which uses a leave-one-out formula in place of
-ten refits. skglm runs on the tuned shapes only.
+So is scikit-learn's ridge. skglm runs on the tuned shapes only.
 
 `>` marks a peer that was stopped at that time: {PATIENCE} times the fastest peer so far plus
 {SLACK} s, or 50 times Shrinklab's time (ridge: 10; shapes not tuned to: 3) plus 0.2 s.

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import lfilter
 
-from shrinklab.datasets import build_design, read_table
+from shrinklab.datasets import Role, build_design, read_table
 from shrinklab.datasets.encoding import dense
+from shrinklab.datasets.outcome import Outcome, OutcomeKind
 from shrinklab.solvers.arrays import Floats
 
 Arrays = tuple[Floats, Floats]
@@ -77,10 +78,20 @@ def _missing_cells() -> Arrays:
     return X, y
 
 
-def _file(name: str, target: str) -> Arrays:
+def _file(name: str, outcome: Outcome | str, *ignored: str) -> Arrays:
     content = (Path(os.environ["SHRINKLAB_TEST_DATA"]) / name).read_bytes()
-    design = build_design(read_table(content, name), target)
+    design = build_design(read_table(content, name), outcome, dict.fromkeys(ignored, Role.IGNORED))
     return dense(design.X), design.y
+
+
+def _drawn(family: str, seed: int, index: int) -> Arrays:
+    """100 to 10,000 rows, 10 to 3,000 columns and at most a million cells, of any correlation."""
+    random = np.random.default_rng([seed, index])
+    n = int(10 ** random.uniform(2, 4))
+    p = int(10 ** random.uniform(1, np.log10(min(3_000, 1e6 / n))))
+    shared, noise = random.uniform(0, 0.8), random.standard_normal((n, p + 1))
+    X = np.sqrt(1 - shared) * noise[:, 1:] + np.sqrt(shared) * noise[:, :1]
+    return _with_target(X, min(p, 20)) if family == "gaussian" else _with_outcome(family, lambda: X)
 
 
 SHAPES = {
@@ -93,24 +104,42 @@ SHAPES = {
     "missing": Shape(_missing_cells),
     "square": Shape(partial(_chain, 400, 400, 20)),
     # On either side of the width at which XᵀX gives way to working sets.
-    "narrower": Shape(partial(_chain, 300, 890, 20)),
-    "wider": Shape(partial(_chain, 300, 910, 20)),
+    "narrower": Shape(partial(_chain, 300, 900, 20)),
+    "wider": Shape(partial(_chain, 300, 1_210, 20)),
     "dense": Shape(partial(_chain, 100, 5_000, 50), l1_ratio=0.01),  # selects far more than n
     "tall-x10": Shape(partial(_chain, 1_000_000, 100, 20), huge=True),
     "wide-x10": Shape(partial(_chain, 200, 200_000, 20), huge=True),
 }
 
-FILES = {
-    "hitters": Shape(partial(_file, "Hitters.csv", "Salary")),
-    "wine": Shape(partial(_file, "winequality-red.csv", "quality")),
-    "gasoline": Shape(partial(_file, "gasoline.csv", "octane")),
-    "ames": Shape(partial(_file, "AmesHousing.txt", "SalePrice")),
+FILES: dict[str, dict[str, Callable[[], Arrays]]] = {
+    "gaussian": {
+        "hitters": partial(_file, "Hitters.csv", "Salary"),
+        "wine": partial(_file, "winequality-red.csv", "quality"),
+        "gasoline": partial(_file, "gasoline.csv", "octane"),
+        "ames": partial(_file, "AmesHousing.txt", "SalePrice"),
+    },
+    "binomial": {"heart": partial(_file, "Heart.csv", Outcome("AHD", OutcomeKind.YES_NO, "Yes"))},
+    "poisson": {
+        "bikes": partial(
+            _file, "day.csv", Outcome("cnt", OutcomeKind.COUNT), "casual", "registered"
+        )
+    },
+    "cox": {
+        "pbc": partial(_file, "pbc.csv", Outcome("status", OutcomeKind.SURVIVAL, "2", time="time"))
+    },
 }
+DRAWN = 4
 
 
-def shapes_of(family: str) -> dict[str, Shape]:
-    if family == "gaussian":
-        return SHAPES | (FILES if os.environ.get("SHRINKLAB_TEST_DATA") else {})
+def shapes_of(family: str, seed: int = 0) -> dict[str, Shape]:
+    """With a few that the seed draws, so that a new seed gives shapes that nobody has tuned to."""
+    files = FILES[family] if os.environ.get("SHRINKLAB_TEST_DATA") else {}
+    drawn = {f"drawn-{index + 1}": partial(_drawn, family, seed, index) for index in range(DRAWN)}
+    fixed = SHAPES if family == "gaussian" else _likelihood_shapes(family)
+    return fixed | {name: Shape(make) for name, make in (files | drawn).items()}
+
+
+def _likelihood_shapes(family: str) -> dict[str, Shape]:
     tuned: dict[str, Callable[[], Floats]] = {
         "small": partial(_chained_columns, 462, 9),
         "tall": partial(_chained_columns, 50_000, 100),
